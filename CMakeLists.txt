@@ -1,0 +1,31 @@
+cmake_minimum_required(VERSION 3.25)
+project(treefold VERSION 0.1.0 LANGUAGES CXX
+  DESCRIPTION "Reductions and scans that give the same bits on every device")
+
+option(TREEFOLD_CLI "Build the treefold command" ${PROJECT_IS_TOP_LEVEL})
+option(TREEFOLD_TESTS "Build the tests" OFF)
+option(TREEFOLD_BENCH "Build the benchmark" OFF)
+option(TREEFOLD_WERROR "Treat warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+include(cmake/cuda.cmake)
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow>")
+set(CMAKE_COMPILE_WARNING_AS_ERROR ${TREEFOLD_WERROR})
+
+add_subdirectory(src)
+if(TREEFOLD_CLI)
+  add_subdirectory(cli)
+endif()
+if(TREEFOLD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(TREEFOLD_BENCH)
+  add_subdirectory(bench)
+endif()

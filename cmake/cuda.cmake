@@ -1,0 +1,25 @@
+# Turns the CUDA language on where nvcc is found, unless TREEFOLD_CUDA says otherwise.
+include(CheckLanguage)
+if(NOT DEFINED TREEFOLD_CUDA)
+  check_language(CUDA)
+endif()
+if(CMAKE_CUDA_COMPILER)
+  set(nvcc_found ON)
+else()
+  set(nvcc_found OFF)
+endif()
+option(TREEFOLD_CUDA "Build the CUDA back end" ${nvcc_found})
+
+if(TREEFOLD_CUDA)
+  if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+    # One for each generation of copy instructions, and PTX for the cards after them.
+    set(CMAKE_CUDA_ARCHITECTURES "75-real;80-real;90" CACHE STRING "CUDA architectures")
+  endif()
+  enable_language(CUDA)
+  find_package(CUDAToolkit 12 REQUIRED)
+  # CMake 3.25 accepts the standard and does not pass it on.
+  set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
+  set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
+  set(CMAKE_CUDA_STANDARD 20)
+  add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra>")
+endif()

@@ -1,0 +1,13 @@
+// What the headers need to know about the compiler.
+#pragma once
+
+#if defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__) || defined(__NO_SIGNED_ZEROS__) || \
+    (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__)
+#error "treefold cannot keep its result bits under -ffast-math or its parts: add -fno-fast-math for this file"
+#endif
+
+#ifdef __CUDACC__
+#define TREEFOLD_INLINE __host__ __device__ __forceinline__
+#else
+#define TREEFOLD_INLINE [[gnu::always_inline]] inline
+#endif

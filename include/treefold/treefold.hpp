@@ -1,0 +1,9 @@
+// Reductions and scans that give the same bits on every device.
+#pragma once
+
+#include "treefold/buffer.hpp"
+#include "treefold/core/convert.hpp"
+#include "treefold/core/error.hpp"
+#include "treefold/executor.hpp"
+#include "treefold/reduce.hpp"
+#include "treefold/scan.hpp"

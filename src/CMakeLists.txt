@@ -1,0 +1,14 @@
+add_library(treefold
+  buffer.cpp dims.cpp executor.cpp names.cpp reduce.cpp scan.cpp
+  checks/overlap.cpp checks/types.cpp checks/views.cpp
+  plan/lines.cpp)
+add_library(treefold::treefold ALIAS treefold)
+target_compile_features(treefold PUBLIC cxx_std_20)
+target_include_directories(treefold
+  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>
+  PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_options(treefold PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off>)
+set_target_properties(treefold PROPERTIES POSITION_INDEPENDENT_CODE ON)
+
+add_subdirectory(cpu)
+add_subdirectory(cuda)

@@ -1,0 +1,1 @@
+target_sources(treefold PRIVATE absent.cpp)
