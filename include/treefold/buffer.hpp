@@ -74,8 +74,8 @@ class Buffer : public AnyBuffer {
  private:
   template <class Item>
   View<Item> typed(Item* items) const {
-    const AnyConstView any = AnyBuffer::view();
-    return {any.space, items, 0, any.shape, any.strides};
+    const AnyConstView untyped = AnyBuffer::view();
+    return {untyped.space, items, 0, untyped.shape, untyped.strides};
   }
 };
 
