@@ -1,0 +1,40 @@
+// Times treefold beside its peers, checking every result. docs/performance.md has the method.
+#include <CLI/CLI.hpp>
+#include <exception>
+#include <fstream>
+#include <iostream>
+
+#include "report.hpp"
+
+namespace {
+
+int run(int argc, char** argv) {
+  CLI::App app("Times treefold beside its peers. Exit status 1 means a wrong result.");
+  std::vector<std::string> groups;
+  std::string path;
+  app.add_option("groups", groups, "Groups to run, or their prefixes: cpu, cuda, cuda/flat, ... (default: all)");
+  app.add_option("--json", path, "Write the timings to this file");
+  CLI11_PARSE(app, argc, argv);
+
+  treefold::bench::Report report(groups);
+#if TREEFOLD_BENCH_CUDA
+  if (report.wants("cuda")) treefold::bench::run_cuda(report);
+#endif
+  if (report.wants("cpu")) treefold::bench::run_cpu(report);
+  if (report.empty()) throw std::runtime_error("no such group can run here");
+  if (!path.empty() && !(std::ofstream(path) << report.json() << std::flush)) {
+    throw std::runtime_error("cannot write " + path);
+  }
+  return report.all_correct() ? 0 : 1;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  try {
+    return run(argc, argv);
+  } catch (const std::exception& error) {
+    std::cerr << "treefold_bench: " << error.what() << '\n';
+    return 2;
+  }
+}

@@ -1,0 +1,52 @@
+// Collects the benchmark's timings, prints each as it comes, and writes them all as JSON.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace treefold::bench {
+
+// One piece of work, timed for treefold and for its peers.
+struct Row {
+  std::string group;  // such as "cuda/flat" or "cpu/shapes"
+  std::string call;   // "reduce" or "scan"
+  std::string op = "sum";
+  std::string dtype = "float32";
+  std::vector<std::int64_t> shape = {};
+  int axis = 0;
+  int threads = 0;        // on the CPU
+  std::string note = {};  // anything else that tells rows apart
+  std::int64_t bytes = 0;  // that must move: the input once and the output once
+  bool correct = false;    // whether treefold's result was checked and right
+  // Microseconds a call, treefold's first. "floor" is `bytes` over the copy rate of the same run.
+  std::vector<std::pair<std::string, double>> times = {};
+};
+
+class Report {
+ public:
+  explicit Report(std::vector<std::string> prefixes) : prefixes_(std::move(prefixes)) {}
+
+  // Whether the command line asked for this group.
+  [[nodiscard]] bool wants(std::string_view group) const;
+  // Records a fact about the machine or the build.
+  void describe(const std::string& key, const std::string& value);
+  void add(const Row& row);
+
+  [[nodiscard]] bool all_correct() const;
+  [[nodiscard]] bool empty() const { return rows_.empty(); }
+  [[nodiscard]] std::string json() const;
+
+ private:
+  std::vector<std::string> prefixes_;
+  std::map<std::string, std::string> machine_;
+  std::vector<Row> rows_;
+};
+
+void run_cpu(Report& report);
+void run_cuda(Report& report);
+
+}  // namespace treefold::bench
