@@ -1,1 +1,21 @@
+find_package(CLI11 2.1 REQUIRED)
+find_package(fmt 9 REQUIRED)
+set(TREEFOLD_WHY_NO_CUDA "" CACHE STRING "Why CUDA is left out, for `treefold devices` to show")
 
+# All but the command line itself, so that tests can link it.
+add_library(treefold_commands STATIC
+  array.cpp build_info.cpp comparison.cpp computation.cpp
+  commands/compare.cpp commands/compute.cpp commands/devices.cpp
+  formats/files.cpp formats/npy.cpp formats/npy_header.cpp formats/numbers.cpp formats/text.cpp
+  io/descriptor.cpp io/input.cpp io/output.cpp io/temporary_file.cpp)
+target_include_directories(treefold_commands PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+# Header-only, so that the binary runs where neither package is installed.
+target_link_libraries(treefold_commands PUBLIC treefold::treefold fmt::fmt-header-only)
+set_property(SOURCE build_info.cpp PROPERTY COMPILE_DEFINITIONS
+  TREEFOLD_VERSION="${PROJECT_VERSION}" TREEFOLD_WHY_NO_CUDA="${TREEFOLD_WHY_NO_CUDA}")
+
+add_executable(treefold_cli arguments.cpp main.cpp)
+target_link_libraries(treefold_cli PRIVATE treefold_commands CLI11::CLI11)
+set_target_properties(treefold_cli PROPERTIES OUTPUT_NAME treefold RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+# Optimising CLI11 takes longer than it could ever save.
+set_property(SOURCE arguments.cpp PROPERTY COMPILE_OPTIONS -O0)

@@ -1,0 +1,160 @@
+#include "arguments.hpp"
+
+#include <sstream>
+
+#include <CLI/CLI.hpp>
+
+#include "build_info.hpp"
+#include "commands/compare.hpp"
+#include "commands/compute.hpp"
+#include "commands/devices.hpp"
+#include "formats/numbers.hpp"
+
+namespace treefold::cli {
+namespace {
+
+constexpr std::string_view op_names = "sum, prod, min, max, any, all, argmin or argmax";
+constexpr std::string_view dtype_names =
+    "bool, int8 to int64, uint8 to uint64, float16, bfloat16, float32, float64, complex64 or complex128";
+// OpenMP ends the process if it cannot start a thread.
+constexpr int max_threads = 1024;
+
+struct Arguments {
+  Source source;
+  Computation computation;
+  Placement placement;
+  std::optional<std::string> output;
+  bool compare_scan = false;
+};
+
+Dims parse_axes(std::string_view text) {
+  Dims axes;
+  for (std::size_t start = 0, end = 0; end != text.npos; start = end + 1) {
+    end = text.find(',', start);
+    const auto axis = parse_as<std::int64_t>(text.substr(start, end - start));
+    if (!axis) fail("--axis: '{}' is not an axis or a list of them, such as -1 or 0,2", text);
+    axes.push_back(*axis);
+  }
+  return axes;
+}
+
+int parse_threads(std::string_view text) {
+  const int threads = parse_as<int>(text).value_or(0);
+  if (threads < 1 || threads > max_threads) fail("--threads: '{}' is not from 1 to {}", text, max_threads);
+  return threads;
+}
+
+template <class T>
+T known(const std::optional<T>& parsed, std::string_view option, std::string_view text,
+        std::string_view choices) {
+  if (!parsed) fail("{}: '{}' is unknown; use {}", option, text, choices);
+  return *parsed;
+}
+
+// An option whose text goes to `take`.
+void add_option(CLI::App& command, const std::string& names, const std::string& value,
+                const std::string& help, const std::function<void(const std::string&)>& take) {
+  command.add_option_function<std::string>(names, take, help)->type_name(value);
+}
+
+void add_computation_options(CLI::App& command, Arguments& arguments) {
+  Computation& computation = arguments.computation;
+  command.add_option("FILE", arguments.source.path, "A .npy file, or - for standard input")
+      ->required()
+      ->type_name("");
+  add_option(command, "--op", "OP", fmt::format("{} (default: sum)", op_names), [&](const std::string& text) {
+    computation.op = known(parse_op(text), "--op", text, op_names);
+  });
+  add_option(command, "--axis", "A[,B]",
+             "The axis, or for a reduction several (default: the flattened array)",
+             [&](const std::string& text) { computation.axes = parse_axes(text); });
+  add_option(command, "--dtype", "TYPE", "The type of the result, such as float64 (default: as in NumPy)",
+             [&](const std::string& text) {
+               computation.dtype = known(parse_dtype(text), "--dtype", text, dtype_names);
+             });
+  add_option(command, "--initial", "NUMBER", "Combined with each result, from the left",
+             [&](const std::string& text) { computation.initial = text; });
+  command.add_flag_callback(
+      "--bf16", [&] { arguments.source.two_byte_items = TwoByteItems::bfloat16; },
+      "The file's 2-byte items are bfloat16, which .npy cannot name");
+}
+
+void add_scan_options(CLI::App& command, Computation& computation) {
+  command.add_flag("--exclusive", computation.exclusive, "Result i leaves out element i");
+  command.add_flag("--reverse", computation.reverse, "Scan from the end");
+}
+
+void add_run_options(CLI::App& command, Arguments& arguments) {
+  add_option(command, "--device", "DEVICE",
+             "auto, cpu, cuda or cuda:N (default: auto, a GPU if there is one)",
+             [&](const std::string& text) { arguments.placement.device = text; });
+  add_option(command, "--threads", "N", "Run on the CPU, with at most N threads",
+             [&](const std::string& text) { arguments.placement.threads = parse_threads(text); });
+  add_option(command, "-o,--output", "OUT",
+             "Write .npy to OUT, or - for standard output (default: print text)",
+             [&](const std::string& text) {
+               if (text.empty()) fail("-o: the path is empty");
+               arguments.output = text;
+             });
+}
+
+void add_commands(CLI::App& app, Arguments& arguments) {
+  CLI::App& reduce = *app.add_subcommand("reduce", "Reduce an array over some of its axes, or all");
+  add_computation_options(reduce, arguments);
+  reduce.add_flag("--keepdims", arguments.computation.keep_dims, "Keep the reduced axes, with extent 1");
+  add_run_options(reduce, arguments);
+
+  CLI::App& scan = *app.add_subcommand("scan", "Compute running results along one axis");
+  add_computation_options(scan, arguments);
+  add_scan_options(scan, arguments.computation);
+  add_run_options(scan, arguments);
+
+  CLI::App& compare = *app.add_subcommand("compare", "Run on every device, and check that the bits agree");
+  add_computation_options(compare, arguments);
+  CLI::Option* scan_flag =
+      compare.add_flag("--scan", arguments.compare_scan, "Compare scans, not reductions");
+  add_scan_options(compare, arguments.computation);
+  compare.get_option("--exclusive")->needs(scan_flag);
+  compare.get_option("--reverse")->needs(scan_flag);
+
+  app.add_subcommand("devices", "List the devices, and why any is absent");
+}
+
+Command command_for(const CLI::App& app, Arguments arguments) {
+  if (app.get_subcommands().empty()) fail("name a command: reduce, scan, compare or devices; see --help");
+  if (app.got_subcommand("devices")) return list_devices;
+  if (app.got_subcommand("scan") || arguments.compare_scan) {
+    arguments.computation.algorithm = Algorithm::scan;
+    const Dims axes = arguments.computation.axes.value_or(Dims{});
+    if (axes.size() > 1) fail("--axis: a scan runs along one axis, not {}", to_string(axes));
+  }
+  if (app.got_subcommand("compare")) return [=] { return compare(arguments.source, arguments.computation); };
+  return
+      [=] { return compute(arguments.source, arguments.computation, arguments.placement, arguments.output); };
+}
+
+}  // namespace
+
+Command parse_arguments(int count, const char* const* arguments) {
+  CLI::App app("Reductions and scans that give the same bits on every device.", "treefold");
+  app.set_version_flag("--version", fmt::format("treefold {}", version()));
+  app.footer("Exit status: 0 done, 1 results differ, 2 bad input or a failure.");
+  app.require_subcommand(0, 1);
+  Arguments parsed;
+  add_commands(app, parsed);
+  try {
+    app.parse(count, arguments);
+  } catch (const CLI::Success& request) {  // for the help or the version
+    std::ostringstream answer;
+    app.exit(request, answer);
+    return [text = answer.str()] {
+      print(text);
+      return Status::done;
+    };
+  } catch (const CLI::ParseError& error) {
+    fail("{}; see --help", error.what());
+  }
+  return command_for(app, std::move(parsed));
+}
+
+}  // namespace treefold::cli

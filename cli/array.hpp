@@ -1,0 +1,36 @@
+// Arrays as files hold them, and their trips to and from a device.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+#include "treefold/treefold.hpp"
+
+namespace treefold::cli {
+
+enum class Layout { row_major, column_major };
+
+// A dense array in either layout. A column-major one is never rearranged: its view has other strides.
+struct Array {
+  AnyBuffer storage;
+  Layout layout = Layout::row_major;
+
+  [[nodiscard]] AnyConstView view() const;
+};
+
+// "float32 (1027, 3)".
+std::string describe(DType type, const Dims& shape);
+
+// Throws if the size does not fit 63 bits.
+std::size_t size_in_bytes(DType type, const Dims& shape);
+
+// Refuses what is larger than this machine's memory. The system might grant that, and kill the process later.
+AnyBuffer allocate_on_host(DType type, const Dims& shape);
+
+std::string_view bytes_of(const AnyBuffer& on_host);
+
+Array copy_to_device(const Executor& executor, const Array& on_host);
+AnyBuffer copy_to_host(const AnyBuffer& on_device);
+
+}  // namespace treefold::cli

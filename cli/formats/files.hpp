@@ -1,0 +1,34 @@
+// Picks the format of a file, and reads or writes it.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "array.hpp"
+#include "formats/npy_header.hpp"
+#include "io/output.hpp"
+
+namespace treefold::cli {
+
+struct Source {
+  std::string path;  // "-" is standard input
+  TwoByteItems two_byte_items = TwoByteItems::as_named;
+};
+
+// Goes by the file's first bytes, not its name. Every message starts with the path.
+Array load(const Source& source);
+
+class Destination {
+ public:
+  // .npy to a path ("-" is standard output), or with none, text to standard output. It is made before the
+  // work, so that a path that cannot be written costs no wait.
+  explicit Destination(const std::optional<std::string>& path);
+
+  void save(const AnyBuffer& on_host) const;
+
+ private:
+  bool as_text_;
+  Output output_;
+};
+
+}  // namespace treefold::cli

@@ -1,0 +1,35 @@
+#include "io/input.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+namespace treefold::cli {
+
+Input::Input(const std::string& path)
+    : file_(path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY)) {}
+
+std::string_view Input::peek(std::size_t size) {
+  if (const std::size_t held = peeked_.size(); held < size) {
+    peeked_.resize(size);
+    peeked_.resize(held + file_.read(peeked_.data() + held, size - held));
+  }
+  return std::string_view(peeked_).substr(0, size);
+}
+
+std::size_t Input::read(void* destination, std::size_t size) {
+  auto* bytes = static_cast<char*>(destination);
+  const std::size_t held = peeked_.copy(bytes, size);
+  peeked_.erase(0, held);
+  return held + file_.read(bytes + held, size - held);
+}
+
+std::optional<std::uint64_t> Input::remaining() const {
+  struct stat status = {};
+  checked(fstat(file_.number(), &status));
+  const off_t position = lseek(file_.number(), 0, SEEK_CUR);
+  if (!S_ISREG(status.st_mode) || position < 0 || position > status.st_size) return std::nullopt;
+  return static_cast<std::uint64_t>(status.st_size - position) + peeked_.size();
+}
+
+}  // namespace treefold::cli

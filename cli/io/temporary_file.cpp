@@ -1,0 +1,75 @@
+#include "io/temporary_file.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <array>
+#include <atomic>
+#include <climits>
+#include <csignal>
+#include <cstdio>
+#include <random>
+#include <string>
+#include <tuple>
+
+namespace treefold::cli {
+namespace {
+
+// Static, since a handler may still be reading the name on another thread while the file is being destroyed.
+std::array<char, PATH_MAX> doomed_path;
+std::atomic<bool> is_doomed = false;
+
+extern "C" void remove_and_die(int signal_number) {
+  if (is_doomed) unlink(doomed_path.data());
+  std::signal(signal_number, SIG_DFL);
+  std::raise(signal_number);
+}
+
+void remove_on_signal(const std::string& path) {
+  doomed_path[path.copy(doomed_path.data(), doomed_path.size() - 1)] = '\0';
+  is_doomed = true;
+  for (const int signal_number : {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXCPU}) {
+    struct sigaction current = {};
+    checked(sigaction(signal_number, nullptr, &current));
+    if (current.sa_handler != SIG_IGN) std::signal(signal_number, remove_and_die);  // as nohup leaves it
+  }
+}
+
+std::string random_name() {
+  std::random_device random;
+  return ".treefold-" + std::to_string(random()) + std::to_string(random()) + ".tmp";
+}
+
+int create(const std::filesystem::path& path, const std::filesystem::path& target) {
+  // The new contents of a private file must stay private while they are written.
+  const mode_t mode = std::filesystem::exists(target) ? 0600 : 0666;
+  remove_on_signal(path.native());
+  return open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL, mode);
+}
+
+}  // namespace
+
+TemporaryFile::TemporaryFile(const std::filesystem::path& target)
+    : target_(target), path_(target.parent_path() / random_name()), file_(create(path_, target)) {}
+
+TemporaryFile::~TemporaryFile() {
+  unlink(path_.c_str());
+  is_doomed = false;
+}
+
+void TemporaryFile::commit() {
+  if (struct stat old = {}; stat(target_.c_str(), &old) == 0) {
+    // Only root may give a file away, but a member of its group may keep that.
+    if (fchown(file_.number(), old.st_uid, old.st_gid) != 0) {
+      std::ignore = fchown(file_.number(), static_cast<uid_t>(-1), old.st_gid);
+    }
+    fchmod(file_.number(), old.st_mode & 0777);  // fails where the file system has no permissions to keep
+    // A crash must not take the old contents before the new ones are on the disk.
+    checked(fsync(file_.number()));
+  }
+  file_.close();
+  checked(std::rename(path_.c_str(), target_.c_str()));
+}
+
+}  // namespace treefold::cli
