@@ -1,0 +1,5 @@
+add_executable(same_bits same_bits.cpp)
+target_link_libraries(same_bits PRIVATE treefold::treefold)
+if(TREEFOLD_TESTS)
+  add_test(NAME example.same_bits COMMAND same_bits)
+endif()

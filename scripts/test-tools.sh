@@ -1,0 +1,50 @@
+# shellcheck shell=bash
+# Installs what the tests and the linters need. Sourced after packages.sh.
+
+PATH=${root:?}/.venv/bin:$PATH
+
+# The formatter's and the linter's verdicts change between releases, so both are held to this one.
+llvm_version=22
+
+# Prints the command for clang-format or clang-tidy: the distribution's, or else PyPI's in .venv.
+llvm_tool() {
+  command -v "$1-$llvm_version" || command -v "$root/.venv/bin/$1"
+}
+
+# install_python_packages [PACKAGE...]: those and the pinned ones, into .venv.
+install_python_packages() {
+  local stamp=$root/.venv/installed wanted
+  wanted="$root $(<"$root/scripts/requirements.txt")"
+  if [[ ! -f $stamp || $(<"$stamp") != "$wanted" ]]; then
+    rm -rf "$root/.venv"
+    hash -r
+    quietly python3 -m venv "$root/.venv" || die "cannot create .venv"
+  elif (($# == 0)); then
+    return
+  fi
+  say "installing scripts/requirements.txt ${*:+and $* }into .venv"
+  quietly "$root/.venv/bin/python" -m pip install -r "$root/scripts/requirements.txt" "$@" || die "pip failed"
+  printf '%s\n' "$wanted" >"$stamp"
+}
+
+install_test_tools() {
+  local tool from_pypi=()
+  need_build_packages
+  need libgtest-dev has_header gtest/gtest.h
+  need libtbb-dev has_header tbb/parallel_reduce.h
+  need nlohmann-json3-dev has_header nlohmann/json.hpp
+  need python3-venv python3 -c 'import ensurepip'
+  need ccache has ccache
+  need shellcheck has shellcheck
+  for tool in clang-format clang-tidy; do
+    has "$tool-$llvm_version" && continue
+    apt_offers "$tool-$llvm_version" || has "$root/.venv/bin/$tool" || refresh_package_lists
+    if apt_offers "$tool-$llvm_version"; then
+      missing_packages+=("$tool-$llvm_version")
+    else
+      from_pypi+=("$tool==$llvm_version.*")
+    fi
+  done
+  install_missing_packages
+  install_python_packages "${from_pypi[@]}"
+}

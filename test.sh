@@ -1,0 +1,62 @@
+#!/usr/bin/env bash
+# ./test.sh installs what is missing, builds everything, and runs the tests and the linters.
+# ./test.sh --full adds the large cases and the sanitizers.
+set -euo pipefail
+scripts=$(dirname "$(readlink -f "$0")")/scripts
+source "$scripts/common.sh"
+source "$scripts/packages.sh"
+source "$scripts/cuda.sh"
+source "$scripts/test-tools.sh"
+cd "$root"
+
+[[ $# == 0 || $* == --full ]] || die "usage: ./test.sh [--full]"
+
+failed=()
+
+# stage NAME COMMAND...: a failure is noted and the later stages still run.
+stage() {
+  local start=$SECONDS outcome=passed
+  printf '\n== %s\n' "$1"
+  ("${@:2}") || { outcome=FAILED && failed+=("$1"); }
+  printf '== %s %s in %d s\n' "$1" "$outcome" $((SECONDS - start))
+}
+
+test_cli() {
+  TREEFOLD_BINARY=$root/$1/treefold pytest tests/cli
+}
+
+test_under_sanitizers() {
+  configure sanitize build-sanitize
+  build build-sanitize "the CPU back end under the address and undefined-behaviour sanitizers" all
+  ctest --preset sanitize -j "$jobs" && test_cli build-sanitize
+}
+
+install_test_tools
+choose_back_ends 90
+configure test build-test "${cuda_settings[@]}"
+build build-test "everything for $back_ends" all
+
+if [[ ${cuda_settings[0]} == *=ON ]]; then
+  stage "older GPUs" build build-test "one kernel file for sm_75 and sm_80" treefold_older_gpus
+fi
+stage ctest ctest --preset test -j "$jobs"
+stage pytest test_cli build-test
+stage install tests/install/check.sh build-test
+stage run.sh ./run.sh
+stage lint scripts/lint.sh build-test
+
+if [[ $* == --full ]]; then
+  stage "large cases" ctest --preset large
+  stage sanitizers test_under_sanitizers
+  if [[ ${cuda_settings[0]} == *=ON && -n $(gpu_architectures) ]]; then
+    stage compute-sanitizer scripts/sanitize-gpu.sh build-test
+  else
+    say "skipping compute-sanitizer, which needs nvcc and a GPU"
+  fi
+fi
+
+if ((${#failed[@]} > 0)); then
+  printf '\nFAILED: %s\n' "${failed[@]}"
+  exit 1
+fi
+printf '\nAll stages passed, for %s, in %d s.\n' "$back_ends" $SECONDS

@@ -1,0 +1,35 @@
+#!/usr/bin/env bash
+# tests/install/check.sh BUILD_FOLDER uses treefold as another project would: installed, and as a subdirectory.
+set -euo pipefail
+scripts=$(dirname "$(readlink -f "$0")")/../../scripts
+source "$scripts/common.sh"
+build_folder=${1:?usage: tests/install/check.sh BUILD_FOLDER}
+
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cp -r "$root/tests/install" "$scratch/project"
+
+# build_and_run FOLDER SETTING...
+build_and_run() {
+  quietly cmake -S "$scratch/project" -B "$scratch/$1" -G Ninja "${@:2}"
+  quietly cmake --build "$scratch/$1" -j "$jobs"
+  "$scratch/$1/consumer" >"$scratch/output" || die "$1: the consumer got a wrong result"
+  grep -qx 'cpu: 16777218' "$scratch/output" || die "$1: the consumer did not run on the CPU"
+  echo "$1: builds and runs"
+}
+
+# The prefix is moved, so that no path may be baked into it.
+quietly cmake --install "$build_folder" --prefix "$scratch/staged"
+mv "$scratch/staged" "$scratch/prefix"
+"$scratch/prefix/bin/treefold" --version
+build_and_run installed "-DCMAKE_PREFIX_PATH=$scratch/prefix"
+if grep -F "$root/" "$scratch/installed/build.ninja"; then die "the installed package points into the checkout"; fi
+
+if cmake --build "$scratch/installed" --target consumer_with_fast_math >"$scratch/output" 2>&1; then
+  die "-ffast-math was accepted"
+fi
+grep -q 'treefold cannot keep its result bits under -ffast-math' "$scratch/output" ||
+  die "-ffast-math failed without the message: $(<"$scratch/output")"
+echo "-ffast-math: refused with the message"
+
+build_and_run subdirectory "-DTREEFOLD_SOURCE=$root" -DTREEFOLD_CUDA=OFF
