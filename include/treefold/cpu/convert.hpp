@@ -1,0 +1,116 @@
+// Loops that copy a patch between a source or sink and a dense buffer. They are all that an uncommon type,
+// layout or source costs: the kernels see only contiguous values.
+#pragma once
+
+#include "treefold/cpu/target.hpp"
+
+namespace treefold::detail::cpu {
+inline namespace TREEFOLD_CPU_TARGET {
+
+// A step that the compiler knows, and can turn into shuffles.
+template <std::int64_t step>
+using KnownStep = std::integral_constant<std::int64_t, step>;
+
+// Whether a source or sink copies numbers unchanged. Only those get a loop for each common step.
+template <class Access>
+inline constexpr bool copies_numbers = false;
+template <class Value, class Stored>
+inline constexpr bool copies_numbers<Load<Value, Stored>> =
+    std::is_arithmetic_v<Stored> && sizeof(Stored) == sizeof(Value) &&
+    std::is_integral_v<Stored> == std::is_integral_v<Value> && sizeof(Stored) >= 4;
+template <class Output, class Stored>
+inline constexpr bool copies_numbers<Store<Output, Stored>> = copies_numbers<Load<Output, Stored>>;
+
+template <class Source, class Step, class Value>
+TREEFOLD_INLINE void load_stretch(const Source source, std::int64_t first, Step step, std::int64_t count,
+                                  Value* __restrict values) {
+  for (std::int64_t i = 0; i < count; ++i) values[i] = source(first + i * step);
+}
+
+template <class Sink, class Step, class Output>
+TREEFOLD_INLINE void store_stretch(const Sink sink, std::int64_t first, Step step, std::int64_t count,
+                                   const Output* __restrict results) {
+  for (std::int64_t i = 0; i < count; ++i) sink(first + i * step, results[i]);
+}
+
+#ifdef TREEFOLD_CPU_AVX2
+// Compilers do not find the F16C instructions by themselves.
+using EightHalves [[gnu::vector_size(16)]] = short;
+using EightFloats [[gnu::vector_size(32)]] = float;
+
+TREEFOLD_INLINE void load_stretch(const Load<float, Float16> source, std::int64_t first,
+                                  KnownStep<1> /*step*/, std::int64_t count, float* values) {
+  std::int64_t i = 0;
+  for (; i + 8 <= count; i += 8) {
+    EightHalves halves;
+    std::memcpy(&halves, source.data + first + i, sizeof(halves));
+    const EightFloats floats = __builtin_ia32_vcvtph2ps256(halves);
+    std::memcpy(values + i, &floats, sizeof(floats));
+  }
+  for (; i < count; ++i) values[i] = source(first + i);
+}
+
+TREEFOLD_INLINE void store_stretch(const Store<float, Float16> sink, std::int64_t first,
+                                   KnownStep<1> /*step*/, std::int64_t count, const float* results) {
+  constexpr int to_nearest = 0;
+  std::int64_t i = 0;
+  for (; i + 8 <= count; i += 8) {
+    EightFloats floats;
+    for (int lane = 0; lane < 8; ++lane) floats[lane] = canonical(results[i + lane]);
+    const EightHalves halves = __builtin_ia32_vcvtps2ph256(floats, to_nearest);
+    std::memcpy(sink.data + first + i, &halves, sizeof(halves));
+  }
+  for (; i < count; ++i) sink(first + i, results[i]);
+}
+#endif
+
+template <class Source, class Value>
+void gather_typed(const Source& source, const Patch& patch, Value* values) {
+  const std::int64_t count = patch.inner.extent;
+  const std::int64_t step = patch.inner.step.in;
+  for (std::int64_t row = 0; row < patch.outer.extent; ++row, values += count) {
+    const std::int64_t first = patch.place.in + row * patch.outer.step.in;
+    if (step == 1) {
+      load_stretch(source, first, KnownStep<1>{}, count, values);
+    } else if constexpr (copies_numbers<Source>) {
+      switch (step) {
+        case -1: load_stretch(source, first, KnownStep<-1>{}, count, values); break;
+        case 2: load_stretch(source, first, KnownStep<2>{}, count, values); break;
+        case 3: load_stretch(source, first, KnownStep<3>{}, count, values); break;
+        case 4: load_stretch(source, first, KnownStep<4>{}, count, values); break;
+        default: load_stretch(source, first, step, count, values);
+      }
+    } else {
+      load_stretch(source, first, step, count, values);
+    }
+  }
+}
+
+template <class Sink, class Output>
+void scatter_typed(const Sink& sink, const Patch& patch, const Output* results) {
+  const std::int64_t count = patch.inner.extent;
+  const std::int64_t step = patch.inner.step.out;
+  for (std::int64_t row = 0; row < patch.outer.extent; ++row, results += count) {
+    const std::int64_t first = patch.place.out + row * patch.outer.step.out;
+    if (step == 1) {
+      store_stretch(sink, first, KnownStep<1>{}, count, results);
+    } else if (copies_numbers<Sink> && step == -1) {
+      store_stretch(sink, first, KnownStep<-1>{}, count, results);
+    } else {
+      store_stretch(sink, first, step, count, results);
+    }
+  }
+}
+
+template <class Source, class Value>
+void gather(const Source& source, const Patch& patch, Value* values) {
+  with_type(source, [&](const auto& typed) { gather_typed(typed, patch, values); });
+}
+
+template <class Sink, class Output>
+void scatter(const Sink& sink, const Patch& patch, const Output* results) {
+  with_type(sink, [&](const auto& typed) { scatter_typed(typed, patch, results); });
+}
+
+}  // namespace TREEFOLD_CPU_TARGET
+}  // namespace treefold::detail::cpu

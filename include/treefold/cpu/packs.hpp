@@ -1,0 +1,187 @@
+// An operator applied to a pack of accumulators at once. The kernels are written once, against this
+// interface.
+//
+// Floating-point sums and products fill a vector, since their order needs shuffles that no compiler finds.
+// Every other operator has packs of one, in plain loops that the compiler vectorises where it may.
+#pragma once
+
+#include "treefold/core/order.hpp"  // always inlined, so it can take this instruction set's vectors
+#include "treefold/cpu/target.hpp"
+
+namespace treefold::detail::cpu {
+inline namespace TREEFOLD_CPU_TARGET {
+
+#ifdef TREEFOLD_CPU_AVX2
+inline constexpr int vector_bytes = 32;
+#else
+inline constexpr int vector_bytes = 16;
+#endif
+
+template <class Operator>
+struct Singles {
+  using Accumulator = typename Operator::Accumulator;
+  using Pack = Accumulator;
+  static constexpr int lanes = 1;
+
+  Operator op;
+
+  TREEFOLD_INLINE Pack enter(const typename Operator::Value* values, std::int64_t position) const {
+    return op.enter(*values, position);
+  }
+  TREEFOLD_INLINE Pack operator()(const Pack& earlier, const Pack& later) const { return op(earlier, later); }
+  TREEFOLD_INLINE void finish(const Pack& pack, typename Operator::Output* results) const {
+    *results = op.finish(pack);
+  }
+
+  TREEFOLD_INLINE Pack load(const Accumulator* from) const { return *from; }
+  TREEFOLD_INLINE void store(const Pack& pack, Accumulator* to) const { *to = pack; }
+  // Every lane the same.
+  TREEFOLD_INLINE Pack spread(const Accumulator& accumulator) const { return accumulator; }
+  TREEFOLD_INLINE Pack spread_last(const Pack& pack) const { return pack; }
+  TREEFOLD_INLINE Accumulator last(const Pack& pack) const { return pack; }
+  // The inclusive scan of the lanes.
+  TREEFOLD_INLINE Pack prefixes(const Pack& pack) const { return pack; }
+  // Moves each lane up by one, and fills the first with the last of `before`.
+  TREEFOLD_INLINE Pack shift_in(const Pack& before, const Pack& /*pack*/) const { return before; }
+};
+
+template <class T>
+struct PartOf : Tag<T> {};
+template <class T>
+struct PartOf<Complex<T>> : Tag<T> {};
+
+// Operator is Sum or Product. A complex number is one lane of two parts.
+template <class Operator>
+struct Vectors {
+  using Accumulator = typename Operator::Accumulator;
+  using Part = typename PartOf<Accumulator>::Type;
+  using Pack [[gnu::vector_size(vector_bytes)]] = Part;
+  static constexpr int lanes = vector_bytes / static_cast<int>(sizeof(Accumulator));
+
+  Operator op;
+
+  TREEFOLD_INLINE Pack enter(const Accumulator* values, std::int64_t /*position*/) const {
+    return load(values);
+  }
+  TREEFOLD_INLINE Pack operator()(Pack earlier, Pack later) const {
+    return std::is_same_v<Operator, Sum<Accumulator>> ? earlier + later : earlier * later;
+  }
+  TREEFOLD_INLINE void finish(Pack pack, Accumulator* results) const {
+    // As `canonical`, and for its reason chosen as integers.
+    const auto numbers = pack == pack;  // NOLINT(misc-redundant-expression)
+    using Bits = std::remove_const_t<decltype(numbers)>;
+    const Bits quiet_nan = Bits{} + bits_as<std::make_signed_t<BitsOf<Part>>>(Part{__builtin_nanf("")});
+    store(reinterpret_cast<Pack>(numbers ? reinterpret_cast<Bits>(pack) : quiet_nan), results);
+  }
+
+  TREEFOLD_INLINE Pack load(const Accumulator* from) const {
+    Pack pack;
+    std::memcpy(&pack, from, sizeof(Pack));
+    return pack;
+  }
+  TREEFOLD_INLINE void store(Pack pack, Accumulator* to) const { std::memcpy(to, &pack, sizeof(Pack)); }
+  TREEFOLD_INLINE Pack spread(Accumulator accumulator) const { return spread(accumulator, EachPart{}); }
+  TREEFOLD_INLINE Pack spread_last(Pack pack) const { return shuffle<Last>(pack, pack); }
+  TREEFOLD_INLINE Accumulator last(Pack pack) const {
+    if constexpr (is_complex<Accumulator>) {
+      return {pack[2 * lanes - 2], pack[2 * lanes - 1]};
+    } else {
+      return pack[lanes - 1];
+    }
+  }
+  template <int half = 1>
+  TREEFOLD_INLINE Pack prefixes(Pack pack) const {
+    if constexpr (half == lanes) {
+      return pack;
+    } else {
+      const Pack combined = (*this)(shuffle<EndOfLowerHalf<half>>(pack, pack), pack);
+      return prefixes<2 * half>(shuffle<UpperHalvesOfSecond<half>>(pack, combined));
+    }
+  }
+  TREEFOLD_INLINE Pack shift_in(Pack before, Pack pack) const { return shuffle<Shifted>(before, pack); }
+
+  // Reduces `count` packs to one, whose lanes hold the totals of consecutive runs of `count` elements.
+  // `count` is a power of `lanes`. Shuffles are cheapest within 16 bytes, so each round of log2(lanes) levels
+  // stays there until its last, which also puts the lanes back in order.
+  template <int count>
+  TREEFOLD_INLINE Pack run_totals(const Accumulator* from) const {
+    if constexpr (count == 1) {
+      return load(from);
+    } else {
+      const Pack first = run_totals<count / 2>(from);
+      const Pack second = run_totals<count / 2>(from + count / 2 * lanes);
+      constexpr bool last_level = std::countr_zero(0U + count) % std::countr_zero(0U + lanes) == 0;
+      if constexpr (last_level && lanes > near_lanes) {
+        return (*this)(shuffle<Halves<0>>(first, second), shuffle<Halves<1>>(first, second));
+      } else {
+        return (*this)(shuffle<Alternate<0>>(first, second), shuffle<Alternate<1>>(first, second));
+      }
+    }
+  }
+
+ private:
+  static constexpr int parts = is_complex<Accumulator> ? 2 : 1;
+  static constexpr int near_lanes = 16 / static_cast<int>(sizeof(Accumulator));
+  using EachPart = std::make_integer_sequence<int, lanes * parts>;
+
+  // Patterns say where each lane comes from, numbering the first pack's lanes and then the second's.
+  struct Last {
+    static constexpr int source(int /*lane*/) { return lanes - 1; }
+  };
+  struct Shifted {
+    static constexpr int source(int lane) { return lanes - 1 + lane; }
+  };
+  template <int half>
+  struct EndOfLowerHalf {
+    static constexpr int source(int lane) { return lane / (2 * half) * (2 * half) + half - 1; }
+  };
+  template <int half>
+  struct UpperHalvesOfSecond {
+    static constexpr int source(int lane) { return (lane & half) == 0 ? lane : lanes + lane; }
+  };
+  // Within each 16 bytes, the even (or odd) lanes of one pack and then of the other.
+  template <int odd>
+  struct Alternate {
+    static constexpr int source(int lane) {
+      const int wanted = 2 * (lane % near_lanes) + odd;
+      return wanted / near_lanes * lanes + lane / near_lanes * near_lanes + wanted % near_lanes;
+    }
+  };
+  // The lower (or upper) 16 bytes of one pack and then of the other.
+  template <int upper>
+  struct Halves {
+    static constexpr int source(int lane) {
+      return lane / near_lanes * lanes + upper * near_lanes + lane % near_lanes;
+    }
+  };
+
+  template <class Pattern, int... part>
+  TREEFOLD_INLINE static Pack shuffle(Pack first, Pack second, std::integer_sequence<int, part...> /*each*/) {
+    return __builtin_shufflevector(first, second, (Pattern::source(part / parts) * parts + part % parts)...);
+  }
+  template <class Pattern>
+  TREEFOLD_INLINE static Pack shuffle(Pack first, Pack second) {
+    return shuffle<Pattern>(first, second, EachPart{});
+  }
+
+  template <int... part>
+  TREEFOLD_INLINE static Pack spread(Accumulator accumulator, std::integer_sequence<int, part...> /*each*/) {
+    if constexpr (is_complex<Accumulator>) {
+      return Pack{(part % 2 == 0 ? accumulator.real : accumulator.imag)...};
+    } else {
+      return Pack{(static_cast<void>(part), accumulator)...};
+    }
+  }
+};
+
+template <class Operator>
+inline constexpr bool fills_vectors = is_one_of<Operator, Sum<float>, Sum<double>, Sum<Complex<float>>,
+                                                Sum<Complex<double>>, Product<float>, Product<double>> &&
+                                      sizeof(typename Operator::Accumulator) < vector_bytes;
+
+// The widest packs that an operator has.
+template <class Operator>
+using Packs = std::conditional_t<fills_vectors<Operator>, Vectors<Operator>, Singles<Operator>>;
+
+}  // namespace TREEFOLD_CPU_TARGET
+}  // namespace treefold::detail::cpu

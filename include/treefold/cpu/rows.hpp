@@ -1,0 +1,122 @@
+// Kernels for rows: each lane follows a line of its own, so they need no shuffles.
+#pragma once
+
+#include "treefold/cpu/packs.hpp"
+
+namespace treefold::detail::cpu {
+inline namespace TREEFOLD_CPU_TARGET {
+
+// Calls `visit(packs, column)` for whole packs of columns, and then for single ones.
+template <class Operator, class Visit>
+TREEFOLD_INLINE void for_each_pack(const Operator& op, std::int64_t width, const Visit visit) {
+  std::int64_t column = 0;
+  const Singles<Operator> singles{op};
+  if constexpr (fills_vectors<Operator>) {
+    const Vectors<Operator> vectors{op};
+    for (; column + vectors.lanes <= width; column += vectors.lanes) visit(vectors, column);
+    // The second condition tells the compiler that this loop is not worth vectorising.
+    for (int left = vectors.lanes - 1; column < width && left > 0; ++column, --left) visit(singles, column);
+  } else {
+    TREEFOLD_INDEPENDENT
+    for (; column < width; ++column) visit(singles, column);
+  }
+}
+
+// Adds `later` onto `earlier`, column by column.
+template <class Operator, class Accumulator>
+[[gnu::noinline]] void combine_rows(const Operator& op, Accumulator* earlier, const Accumulator* later,
+                                    std::int64_t width) {
+  for_each_pack(op, width, [=](const auto& packs, std::int64_t column) {
+    packs.store(packs(packs.load(earlier + column), packs.load(later + column)), earlier + column);
+  });
+}
+
+template <class Operator>
+[[gnu::noinline]] void finish_row(const Operator& op, const typename Operator::Accumulator* totals,
+                                  typename Operator::Output* results, std::int64_t width) {
+  for_each_pack(op, width, [=](const auto& packs, std::int64_t column) {
+    packs.finish(packs.load(totals + column), results + column);
+  });
+}
+
+// The total of each column of `count` rows, the first of which is at `position` in the lines.
+template <int count, class Operator>
+[[gnu::noinline]] void reduce_rows(const Operator& op, Rows<const typename Operator::Value> values,
+                                   std::int64_t position, std::int64_t width,
+                                   typename Operator::Accumulator* totals) {
+  for_each_pack(op, width, [=]<class Packing>(const Packing& packs, std::int64_t column) {
+    typename Packing::Pack run[count];
+    TREEFOLD_UNROLL
+    for (int row = 0; row < count; ++row) run[row] = packs.enter(values[row] + column, position + row);
+    packs.store(reduce_run<count>(packs, run), totals + column);
+  });
+}
+
+// What a step of a scan needs to know of everything before it.
+template <class Accumulator>
+struct Earlier {
+  Rows<const Accumulator> totals;  // of the blocks before the step, largest first; a column for each line
+  int depth;                       // how many rows of those there are
+  std::int64_t position;           // of the step in its lines
+  ScanKind kind;
+  const Accumulator& start;  // the result of no elements
+};
+
+// Scans each column of `count` rows, and leaves the column's own total in `totals`.
+template <int count, class Operator, class Accumulator>
+[[gnu::noinline]] void scan_rows(const Operator& op, Rows<const typename Operator::Value> values,
+                                 Rows<typename Operator::Output> results, std::int64_t width,
+                                 const Earlier<Accumulator>& earlier, Accumulator* totals) {
+  const Rows<const Accumulator> blocks = earlier.totals;
+  const int depth = earlier.depth;
+  const std::int64_t position = earlier.position;
+  const bool exclusive = earlier.kind == ScanKind::exclusive;
+  const Accumulator nothing = depth == 0 ? earlier.start : op.neutral();
+  for_each_pack(op, width, [=]<class Packing>(const Packing& packs, std::int64_t column) {
+    typename Packing::Pack run[count];
+    TREEFOLD_UNROLL
+    for (int row = 0; row < count; ++row) run[row] = packs.enter(values[row] + column, position + row);
+    scan_run<count>(packs, run);
+    packs.store(run[count - 1], totals + column);
+    if (exclusive) {
+      TREEFOLD_UNROLL
+      for (int row = count - 1; row > 0; --row) run[row] = run[row - 1];
+      run[0] = packs.spread(nothing);
+    }
+    for (int block = depth - 1; block >= 0; --block)
+      prepend<count>(packs, packs.load(blocks[block] + column), run);
+    TREEFOLD_UNROLL
+    for (int row = 0; row < count; ++row) packs.finish(run[row], results[row] + column);
+  });
+}
+
+// For an associative operator: scans one row, given the total of all before it, and updates that.
+template <class Operator>
+[[gnu::noinline]] void scan_row_onto(const Operator op, const typename Operator::Value* values,
+                                     typename Operator::Output* results, std::int64_t position,
+                                     std::int64_t width, ScanKind kind,
+                                     typename Operator::Accumulator* carries) {
+  TREEFOLD_INDEPENDENT
+  for (std::int64_t column = 0; column < width; ++column) {
+    const auto before = carries[column];
+    const auto after = op(before, op.enter(values[column], position));
+    carries[column] = after;
+    results[column] = op.finish(kind == ScanKind::exclusive ? before : after);
+  }
+}
+
+// The first such row, which has nothing before it.
+template <class Operator, class Accumulator>
+[[gnu::noinline]] void scan_first_row(const Operator& op, Rows<const typename Operator::Value> values,
+                                      typename Operator::Output* results, std::int64_t width,
+                                      const Earlier<Accumulator>& earlier, Accumulator* carries) {
+  reduce_rows<1>(op, values, earlier.position, width, carries);
+  if (earlier.kind == ScanKind::exclusive) {
+    std::fill_n(results, width, op.finish(earlier.start));
+  } else {
+    finish_row(op, carries, results, width);
+  }
+}
+
+}  // namespace TREEFOLD_CPU_TARGET
+}  // namespace treefold::detail::cpu

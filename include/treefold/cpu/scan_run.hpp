@@ -1,0 +1,115 @@
+// Scans a contiguous run of one line.
+#pragma once
+
+#include "treefold/cpu/packs.hpp"
+#include "treefold/cpu/totals.hpp"
+
+namespace treefold::detail::cpu {
+inline namespace TREEFOLD_CPU_TARGET {
+
+// As `scan_run`, where each pack holds neighbours in the line.
+template <int count, class Packing>
+TREEFOLD_INLINE void scan_packs(const Packing& packs, typename Packing::Pack* run) {
+  if constexpr (count == 1) {
+    run[0] = packs.prefixes(run[0]);
+  } else {
+    scan_packs<count / 2>(packs, run);
+    scan_packs<count / 2>(packs, run + count / 2);
+    prepend<count / 2>(packs, packs.spread_last(run[count / 2 - 1]), run + count / 2);
+  }
+}
+
+// Works through a run in groups that fit the registers: large ones, then single packs, then single elements.
+template <class Operator>
+class TreeScan {
+ public:
+  using Value = typename Operator::Value;
+  using Accumulator = typename Operator::Accumulator;
+  using Output = typename Operator::Output;
+
+  // `blocks` has room for `deepest_totals`.
+  TREEFOLD_INLINE TreeScan(const Operator& op, const Earlier<Accumulator>& earlier, Accumulator* blocks)
+      : op_(op),
+        start_(earlier.start),
+        position_(earlier.position),
+        exclusive_(earlier.kind == ScanKind::exclusive),
+        blocks_(blocks),
+        depth_(earlier.depth) {
+    for (int block = 0; block < depth_; ++block) blocks_[block] = *earlier.totals[block];
+  }
+
+  TREEFOLD_INLINE Accumulator scan(const Value* values, Output* results, std::int64_t count) {
+    scan_groups<packs_per_scanned_run>(Packs<Operator>{op_}, values, results, count);
+    if constexpr (fills_vectors<Operator>) scan_groups<1>(Vectors<Operator>{op_}, values, results, count);
+    scan_groups<1>(Singles<Operator>{op_}, values, results, count);
+    return blocks_[depth_ - 1];
+  }
+
+ private:
+  template <int count, class Packing>
+  TREEFOLD_INLINE void scan_groups(const Packing& packs, const Value* values, Output* results,
+                                   std::int64_t end) {
+    constexpr int lanes = Packing::lanes;
+    for (; done_ + count * lanes <= end; done_ += count * lanes) {
+      typename Packing::Pack run[count];
+      TREEFOLD_UNROLL
+      for (int i = 0; i < count; ++i)
+        run[i] = packs.enter(values + done_ + i * lanes, position_ + done_ + i * lanes);
+      scan_packs<count>(packs, run);
+      Accumulator total = packs.last(run[count - 1]);
+      if (exclusive_) {
+        TREEFOLD_UNROLL
+        for (int i = count - 1; i > 0; --i) run[i] = packs.shift_in(run[i - 1], run[i]);
+        run[0] = packs.shift_in(packs.spread(depth_ == 0 ? start_ : op_.neutral()), run[0]);
+      }
+      for (int block = depth_ - 1; block >= 0; --block)
+        prepend<count>(packs, packs.spread(blocks_[block]), run);
+      TREEFOLD_UNROLL
+      for (int i = 0; i < count; ++i) packs.finish(run[i], results + done_ + i * lanes);
+
+      for (int merges = blocks_completed(done_, count * lanes); merges > 0; --merges)
+        total = op_(blocks_[--depth_], total);
+      blocks_[depth_++] = total;
+    }
+  }
+
+  Operator op_;
+  const Accumulator& start_;
+  std::int64_t position_;
+  bool exclusive_;
+  Accumulator* blocks_;
+  int depth_;
+  std::int64_t done_ = 0;
+};
+
+// Scans at least one value; `results` may be `values`. If `count` is a power of two, returns the run's own
+// total.
+template <class Operator, class Accumulator>
+  requires(!Operator::associative)
+TREEFOLD_INLINE Accumulator scan_values(const Operator& op, const typename Operator::Value* values,
+                                        typename Operator::Output* results, std::int64_t count,
+                                        const Earlier<Accumulator>& earlier) {
+  Accumulator blocks[deepest_totals];
+  return TreeScan<Operator>(op, earlier, blocks).scan(values, results, count);
+}
+
+// For an associative operator: one carry does for all that came before. Returns the new one.
+template <class Operator, class Accumulator>
+  requires(Operator::associative)
+TREEFOLD_INLINE Accumulator scan_values(const Operator op, const typename Operator::Value* values,
+                                        typename Operator::Output* results, std::int64_t count,
+                                        const Earlier<Accumulator>& earlier) {
+  const bool exclusive = earlier.kind == ScanKind::exclusive;
+  const std::int64_t position = earlier.position;
+  Accumulator carry = earlier.depth == 0 ? op.enter(values[0], position) : *earlier.totals[0];
+  if (earlier.depth == 0) results[0] = op.finish(exclusive ? earlier.start : carry);
+  _Pragma("GCC unroll 4") for (std::int64_t i = 1 - earlier.depth; i < count; ++i) {
+    const Accumulator before = carry;
+    carry = op(before, op.enter(values[i], position + i));
+    results[i] = op.finish(exclusive ? before : carry);
+  }
+  return carry;
+}
+
+}  // namespace TREEFOLD_CPU_TARGET
+}  // namespace treefold::detail::cpu

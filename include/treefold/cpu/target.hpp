@@ -1,0 +1,40 @@
+// Which instruction set the kernels are built for, and everything they share with other instruction sets.
+//
+// The kernels sit in the inline namespace TREEFOLD_CPU_TARGET, so the linker never takes one build of them
+// for another. What lies outside that namespace must be included here and only here: the library switches
+// AVX2 on after this header, so that no shared inline function is ever compiled for it.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <type_traits>
+#include <utility>
+
+#include "treefold/core/access.hpp"
+#include "treefold/core/operators.hpp"
+#include "treefold/cpu/parallel.hpp"
+#include "treefold/cpu/plan.hpp"
+#include "treefold/cpu/scratch.hpp"
+#include "treefold/cpu/tile.hpp"
+#include "treefold/plan/task.hpp"
+
+// The library names its own builds. Anyone else's follows their compiler flags.
+#ifndef TREEFOLD_CPU_TARGET
+#if defined(__AVX2__) && defined(__F16C__)
+#define TREEFOLD_CPU_AVX2
+#define TREEFOLD_CPU_TARGET avx2
+#else
+#define TREEFOLD_CPU_TARGET baseline
+#endif
+#endif
+
+// Before a loop whose iterations are independent, though its output may be exactly its input.
+#ifdef __clang__
+#define TREEFOLD_INDEPENDENT
+#else
+#define TREEFOLD_INDEPENDENT _Pragma("GCC ivdep")
+#endif

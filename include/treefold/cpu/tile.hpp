@@ -1,0 +1,53 @@
+// The part of an array that one step of a kernel handles, and the regular patches that make it up.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+#include "treefold/plan/lines.hpp"
+
+namespace treefold::detail::cpu {
+
+// Some positions of some neighbouring lines. In a buffer it lies position by position.
+struct Tile {
+  Offsets place;  // of position 0 of the first line
+  std::int64_t position;
+  std::int64_t length;
+  std::int64_t width;
+};
+
+// A tile as a kernel sees it: each row is contiguous, and holds one position.
+template <class T>
+struct Rows {
+  T* first;
+  std::int64_t pitch;
+
+  T* operator[](std::int64_t row) const { return first + row * pitch; }
+};
+
+// Elements that two nested loops can reach.
+struct Patch {
+  Offsets place;
+  Axis outer;
+  Axis inner;
+
+  [[nodiscard]] std::int64_t size() const { return outer.extent * inner.extent; }
+};
+
+// The largest patch that starts a tile. `across` is the step from line to line.
+inline Patch leading_patch(const Tile& tile, const Axes& along, Offsets across) {
+  const Axis& last = along.back();
+  const Offsets place = tile.place + locate(along, tile.position);
+  const std::int64_t skipped = along.size() == 1 ? tile.position : tile.position % last.extent;
+  const Axis stretch = {std::min(tile.length, last.extent - skipped), last.step};
+  if (tile.width > 1) {
+    if (last.step == across * tile.width) return {place, {1, {}}, {stretch.extent * tile.width, across}};
+    return {place, stretch, {tile.width, across}};
+  }
+  if (skipped > 0 || tile.length <= last.extent) return {place, {1, {}}, stretch};
+  const Axis& next = along[along.size() - 2];
+  const std::int64_t left = next.extent - tile.position / last.extent % next.extent;
+  return {place, {std::min(tile.length / last.extent, left), next.step}, last};
+}
+
+}  // namespace treefold::detail::cpu

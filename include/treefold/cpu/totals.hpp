@@ -1,0 +1,99 @@
+// All that is kept of the part of a panel that has been walked: the totals of its largest aligned blocks.
+#pragma once
+
+#include "treefold/cpu/rows.hpp"
+
+namespace treefold::detail::cpu {
+inline namespace TREEFOLD_CPU_TARGET {
+
+// One for each bit of a position, and the initial value.
+inline constexpr int deepest_totals = 66;
+
+// How many earlier blocks merge with one of `size` at `position`, which is a multiple of that power of two.
+TREEFOLD_INLINE int blocks_completed(std::int64_t position, std::int64_t size) {
+  return std::countr_one(static_cast<std::uint64_t>(position) >>
+                         std::countr_zero(static_cast<std::uint64_t>(size)));
+}
+
+// A stack of rows, largest block first, with a column for each line. Blocks of equal size merge, as the
+// digits of a binary counter carry. For an associative operator everything merges, into a single row.
+template <class Operator>
+class Totals {
+ public:
+  using Accumulator = typename Operator::Accumulator;
+
+  // Room for lines of `length`, on top of `outside` rows from `push_outside`.
+  Totals(const Operator& op, std::int64_t widest, std::int64_t length, int outside)
+      : op_(op), storage_(widest * most_rows(length, outside)), rows_{storage_.data(), widest} {}
+
+  void clear(std::int64_t width) {
+    width_ = width;
+    depth_ = 0;
+    covered_ = 0;
+  }
+
+  // Takes all of `other` as lying outside.
+  void continue_from(const Totals& other) {
+    clear(other.width_);
+    for (; depth_ < other.depth_; ++depth_) std::copy_n(other.rows_[depth_], width_, rows_[depth_]);
+  }
+
+  [[nodiscard]] int depth() const { return depth_; }
+  [[nodiscard]] Rows<const Accumulator> rows() const { return {rows_.first, rows_.pitch}; }
+
+  // The row to fill before a push.
+  Accumulator* next() { return rows_[depth_]; }
+
+  // For a block of `size` positions, a power of two no larger than the one before. The last block may fall
+  // short of its size.
+  void push(std::int64_t size) {
+    add_row(blocks_completed(covered_, size));
+    covered_ += size;
+  }
+
+  void push(const Accumulator* row, std::int64_t size) {
+    std::copy_n(row, width_, next());
+    push(size);
+  }
+
+  // For what precedes the first block and never merges with one: the initial value, and earlier pieces.
+  void push_outside() { add_row(0); }
+
+  // The single row of an associative operator, for a scan to update. If there was none, it is unset.
+  Accumulator* carries() {
+    depth_ = 1;
+    return rows_[0];
+  }
+
+  // Merges everything, of which there must be something, into one row.
+  const Accumulator* fold() {
+    merge(depth_ - 1);
+    return rows_[0];
+  }
+
+ private:
+  static std::int64_t most_rows(std::int64_t length, int outside) {
+    return Operator::associative
+               ? 2
+               : outside + 1 + static_cast<int>(std::bit_width(static_cast<std::uint64_t>(length)));
+  }
+
+  void add_row(int merges) {
+    ++depth_;
+    merge(Operator::associative ? depth_ - 1 : merges);
+  }
+
+  void merge(int times) {
+    for (; times > 0; --times, --depth_) combine_rows(op_, rows_[depth_ - 2], rows_[depth_ - 1], width_);
+  }
+
+  const Operator& op_;
+  Scratch<Accumulator> storage_;
+  Rows<Accumulator> rows_;
+  std::int64_t width_ = 0;
+  int depth_ = 0;
+  std::int64_t covered_ = 0;
+};
+
+}  // namespace TREEFOLD_CPU_TARGET
+}  // namespace treefold::detail::cpu

@@ -1,0 +1,45 @@
+// The CPU back end's tuning constants. None of them can change a result.
+#pragma once
+
+#include <cstdint>
+
+namespace treefold::detail::cpu {
+
+// Bytes are counted in the widest of an operator's value, accumulator and output types.
+struct Tuning {
+  // Waking a thread costs about as much as this many elements.
+  std::int64_t elements_per_thread = 1 << 15;
+  // More items even out threads of unequal speed; fewer keep each thread's reads in long streams.
+  std::int64_t items_per_thread = 8;
+
+  // One step along a line. Its buffers should fit the first-level cache.
+  std::int64_t run_bytes = 16 << 10;
+  // Shorter lines cost more to start than to transpose, so they go side by side in rows.
+  std::int64_t shortest_reduced_run = 16;
+  std::int64_t shortest_scanned_run = 32;
+
+  // Fewer lines than this leave a vector part empty, so each is gathered into a run of its own.
+  std::int64_t fewest_lines_in_row = 8;
+  // Long rows stream well from memory, but a thread keeps about log2(length) rows of totals.
+  std::int64_t row_bytes = 8 << 10;
+  // Rows are cut down to this to give each thread a panel of its own.
+  std::int64_t narrowest_row_bytes = 1 << 10;
+  // A panel that is gathered position by position is read many times, so it should fit the first-level cache.
+  std::int64_t gathered_panel_bytes = 16 << 10;
+  // A panel of fewer elements is mostly overhead, so it takes its lines from another axis.
+  std::int64_t smallest_panel = 128;
+
+  // A piece of a scan is read twice, the second time from the second-level cache.
+  std::int64_t scanned_piece_bytes = 128 << 10;
+  // Each piece of a reduction leaves one total for each line, and this keeps those few beside the input.
+  std::int64_t shortest_reduced_piece = 2048;
+};
+
+// What the kernels hold in registers, and so need at compile time.
+inline constexpr int packs_per_scanned_run = 8;
+inline constexpr int rows_per_reduced_step = 8;
+inline constexpr int rows_per_scanned_step = 4;
+// argmin and argmax find the best stretch of this many elements with vectors, and then search only that.
+inline constexpr int searched_stretch = 128;
+
+}  // namespace treefold::detail::cpu

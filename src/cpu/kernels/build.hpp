@@ -1,0 +1,67 @@
+// Brings in the kernel templates for one instruction set: AVX2 if TREEFOLD_CPU_AVX2 is defined.
+//
+// A pragma switches AVX2 on, and not -mavx2, because a flag would also reach the inline functions that this
+// build shares with the baseline one, such as the standard library's, and the linker keeps only one copy of
+// each.
+#pragma once
+
+#ifdef TREEFOLD_CPU_AVX2
+#define TREEFOLD_CPU_TARGET builtin_avx2
+#else
+#define TREEFOLD_CPU_TARGET builtin_baseline
+#endif
+
+#include "cpu/kernels.hpp"
+#include "treefold/cpu/target.hpp"
+
+#if defined(TREEFOLD_CPU_AVX2) && defined(__clang__)
+#pragma clang attribute push(__attribute__((target("avx2,f16c"))), apply_to = function)
+#include "treefold/cpu/run.hpp"
+#pragma clang attribute pop
+#elif defined(TREEFOLD_CPU_AVX2)
+#pragma GCC push_options
+#pragma GCC target("avx2,f16c")
+#include "treefold/cpu/run.hpp"
+#pragma GCC pop_options
+#else
+#include "treefold/cpu/run.hpp"
+#endif
+
+namespace treefold::detail::cpu {
+
+#ifdef TREEFOLD_CPU_AVX2
+constexpr InstructionSet this_set = InstructionSet::avx2;
+#else
+constexpr InstructionSet this_set = InstructionSet::baseline;
+#endif
+
+template <InstructionSet set, Family family>
+void reduce_builtin(const Job& job, const Lines& lines, int threads) {
+  visit_operator<family>(job,
+                         [&](const auto& op) { reduce_lines(converting_task(job, op), lines, threads); });
+}
+
+template <InstructionSet set, Family family>
+void scan_builtin(const Job& job, const Lines& lines, ScanKind kind, int threads) {
+  visit_operator<family>(job,
+                         [&](const auto& op) { scan_lines(converting_task(job, op), lines, kind, threads); });
+}
+
+// The families share their conversion loops, which conversions.cpp compiles.
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are keywords and types
+#define TREEFOLD_CONVERSIONS_OF(declare, T)                 \
+  declare void gather(const LoadAny<T>&, const Patch&, T*); \
+  declare void scatter(const StoreAny<T>&, const Patch&, const T*)
+// NOLINTEND(bugprone-macro-parentheses)
+#define TREEFOLD_CONVERSIONS(declare)               \
+  TREEFOLD_CONVERSIONS_OF(declare, bool);           \
+  TREEFOLD_CONVERSIONS_OF(declare, std::uint32_t);  \
+  TREEFOLD_CONVERSIONS_OF(declare, std::uint64_t);  \
+  TREEFOLD_CONVERSIONS_OF(declare, float);          \
+  TREEFOLD_CONVERSIONS_OF(declare, double);         \
+  TREEFOLD_CONVERSIONS_OF(declare, Complex<float>); \
+  TREEFOLD_CONVERSIONS_OF(declare, Complex<double>)
+
+TREEFOLD_CONVERSIONS(extern template);
+
+}  // namespace treefold::detail::cpu

@@ -1,0 +1,93 @@
+#include "treefold/cpu/parallel.hpp"
+
+#include <omp.h>
+#include <pthread.h>
+
+#include <algorithm>
+#include <exception>
+#include <thread>
+
+#include "message.hpp"
+#include "treefold/cpu/float_mode.hpp"
+
+namespace treefold::detail::cpu {
+namespace {
+
+// More threads than processors only slow a call, and OpenMP ends the process if it cannot start one. This
+// many are allowed on any machine, so that a small one can reproduce a larger one's split.
+constexpr int threads_always_allowed = 64;
+
+// A turn comes within microseconds, unless the thread ahead has lost its processor and needs this one.
+constexpr int spins_before_yielding = 1000;
+
+// A child inherits OpenMP's record of its parent's threads but not the threads, and would wait for them for
+// ever. The watch starts at load time because any other user of OpenMP in the process has the same effect.
+std::atomic<bool> forked = false;
+const bool watching_forks = pthread_atfork(nullptr, nullptr, [] { forked = true; }) == 0;
+
+bool may_start_threads() { return watching_forks && !forked; }
+
+void pause() {
+#ifdef __x86_64__
+  __builtin_ia32_pause();
+#endif
+}
+
+}  // namespace
+
+std::optional<std::int64_t> WorkQueue::take() {
+  if (abandoned_.load(std::memory_order_relaxed)) return std::nullopt;
+  const std::int64_t item = next_.fetch_add(1, std::memory_order_relaxed);
+  return item < items_ ? std::optional(item) : std::nullopt;
+}
+
+bool WorkQueue::await_turn(std::int64_t item) const {
+  for (std::int64_t spins = 0; turn_.load(std::memory_order_acquire) != item; ++spins) {
+    if (abandoned_.load(std::memory_order_relaxed)) return false;
+    if (spins < spins_before_yielding) {
+      pause();
+    } else {
+      std::this_thread::yield();
+    }
+  }
+  return true;
+}
+
+void WorkQueue::pass_turn() { turn_.fetch_add(1, std::memory_order_release); }
+
+void WorkQueue::abandon() { abandoned_.store(true, std::memory_order_relaxed); }
+
+void check_thread_limit(int limit) {
+  if (limit < 0) fail(ErrorKind::value, "cpu: threads is ", limit, ", but must be 0 (the default) or more");
+}
+
+int usable_threads(int limit) {
+  check_thread_limit(limit);
+  if (limit == 1 || !may_start_threads() || omp_get_active_level() >= omp_get_max_active_levels()) return 1;
+  static const int most = std::max(omp_get_num_procs(), threads_always_allowed);
+  return std::min({limit == 0 ? omp_get_max_threads() : limit, omp_get_thread_limit(), most});
+}
+
+void share_out(std::int64_t items, int threads, Work work, const void* context) {
+  WorkQueue queue(items);
+  const auto join_in = [&] {
+    const StandardFloatMode mode;
+    work(context, queue);
+  };
+  if (threads <= 1 || !may_start_threads()) return join_in();
+
+  std::atomic_flag failed;
+  std::exception_ptr failure;
+#pragma omp parallel num_threads(threads)
+  {
+    try {
+      join_in();
+    } catch (...) {
+      queue.abandon();
+      if (!failed.test_and_set()) failure = std::current_exception();
+    }
+  }
+  if (failure) std::rethrow_exception(failure);
+}
+
+}  // namespace treefold::detail::cpu

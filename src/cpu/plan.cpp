@@ -1,0 +1,151 @@
+#include "treefold/cpu/plan.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstdlib>
+
+#include "message.hpp"
+#include "treefold/cpu/scratch.hpp"
+
+namespace treefold::detail::cpu {
+namespace {
+
+// The largest power of two that is no more than `limit`, and at least 1.
+std::int64_t power_of_two_within(std::int64_t limit) {
+  return static_cast<std::int64_t>(
+      std::bit_floor(static_cast<std::uint64_t>(std::max<std::int64_t>(limit, 1))));
+}
+
+class Planner {
+ public:
+  Planner(const Lines& lines, const Workload& workload, const Tuning& tuning)
+      : lines_(lines),
+        workload_(workload),
+        tuning_(tuning),
+        scans_(workload.algorithm == Algorithm::scan),
+        length_(std::max<std::int64_t>(lines.length, 1)) {}
+
+  Plan plan() {
+    const std::int64_t worth_waking = lines_.count * length_ / tuning_.elements_per_thread;
+    plan_.threads = static_cast<int>(std::clamp<std::int64_t>(worth_waking, 1, workload_.threads));
+    plan_.run_length = power_of_two_within(elements_in(tuning_.run_bytes));
+    plan_.panel_axis = panel_axis();
+    const bool short_lines = length_ < (scans_ ? tuning_.shortest_scanned_run : tuning_.shortest_reduced_run);
+    const bool in_rows = across().extent >= tuning_.fewest_lines_in_row && (short_lines || interleaved());
+    plan_.strategy = in_rows ? Strategy::rows : Strategy::runs;
+    plan_.width = std::min(in_rows ? row_width() : run_width(), across().extent);
+    plan_.panels = sheets() * divide_up(across().extent, plan_.width);
+    share_among_threads();
+    return plan_;
+  }
+
+ private:
+  [[nodiscard]] const Axis& across() const { return lines_.across[plan_.panel_axis]; }
+  // How many times the other axes repeat the panel axis.
+  [[nodiscard]] std::int64_t sheets() const { return lines_.count / across().extent; }
+  [[nodiscard]] std::int64_t elements_in(std::int64_t bytes) const {
+    return std::max<std::int64_t>(bytes / workload_.element_bytes, 1);
+  }
+  [[nodiscard]] std::int64_t distance(Offsets step) const {
+    return std::abs(step.in) + (scans_ ? std::abs(step.out) : 0);
+  }
+  // Whether an element lies nearer to the next line's than to the next in its own.
+  [[nodiscard]] bool interleaved() const {
+    return across().extent > 1 &&
+           (length_ == 1 || distance(across().step) < distance(lines_.along.back().step));
+  }
+
+  // The fastest axis that makes panels worth starting, or failing that the longest.
+  [[nodiscard]] int panel_axis() const {
+    int longest = lines_.across.size() - 1;
+    for (int axis = longest; axis >= 0; --axis) {
+      if (lines_.across[axis].extent * length_ >= tuning_.smallest_panel) return axis;
+      if (lines_.across[axis].extent > lines_.across[longest].extent) longest = axis;
+    }
+    return longest;
+  }
+
+  [[nodiscard]] std::int64_t run_width() const {
+    return interleaved() ? across().extent : std::max<std::int64_t>(plan_.run_length / length_, 1);
+  }
+
+  [[nodiscard]] std::int64_t row_width() const {
+    const std::int64_t granule = elements_in(cache_line_bytes);
+    const auto whole_granules = [&](std::int64_t width) { return divide_up(width, granule) * granule; };
+    std::int64_t widest = elements_in(tuning_.row_bytes);
+    if (!interleaved()) {
+      const std::int64_t spacing =
+          std::clamp<std::int64_t>(across().step.in, length_, tuning_.smallest_panel + length_);
+      widest =
+          std::min(widest, whole_granules(divide_up(elements_in(tuning_.gathered_panel_bytes), spacing)));
+    }
+    std::int64_t cuts = divide_up(across().extent, widest);
+    // Cutting a reduction's lines is free, so if they are long enough its rows stay wide.
+    const bool cut_lines_instead = !scans_ && length_ / tuning_.shortest_reduced_piece >= 2 * plan_.threads;
+    if (!cut_lines_instead && !goes_round(sheets() * cuts)) {
+      const std::int64_t even =
+          divide_up(divide_up(sheets() * cuts, plan_.threads) * plan_.threads, sheets());
+      cuts = std::max(cuts, std::min(even, across().extent / elements_in(tuning_.narrowest_row_bytes)));
+    }
+    return whole_granules(divide_up(across().extent, cuts));
+  }
+
+  // Whether this many panels keep every thread busy to about the end.
+  [[nodiscard]] bool goes_round(std::int64_t panels) const {
+    return panels % plan_.threads == 0 || panels >= plan_.threads * tuning_.items_per_thread;
+  }
+
+  void share_among_threads() {
+    const std::int64_t items = plan_.threads == 1 ? 1 : plan_.threads * tuning_.items_per_thread;
+    const std::int64_t piece_length = power_of_two_within(
+        scans_ ? elements_in(tuning_.scanned_piece_bytes) / plan_.width
+               : std::max(length_ / divide_up(items, plan_.panels), tuning_.shortest_reduced_piece));
+    if (goes_round(plan_.panels) || piece_length >= length_) {
+      plan_.piece_length = lines_.length;
+      plan_.panels_per_item = std::max<std::int64_t>(plan_.panels / items, 1);
+    } else {
+      plan_.piece_length = piece_length;
+      plan_.pieces = divide_up(length_, piece_length);
+      plan_.run_length = std::min(plan_.run_length, piece_length);
+    }
+    plan_.threads = static_cast<int>(std::min<std::int64_t>(plan_.threads, plan_.panels * plan_.pieces));
+  }
+
+  const Lines& lines_;
+  const Workload& workload_;
+  const Tuning& tuning_;
+  bool scans_;
+  std::int64_t length_;  // an empty line is as much work as one element
+  Plan plan_;
+};
+
+}  // namespace
+
+Plan make_plan(const Lines& lines, const Workload& workload, const Tuning& tuning) {
+  return Planner(lines, workload, tuning).plan();
+}
+
+std::string to_string(const Plan& plan) {
+  return join(plan.strategy == Strategy::runs ? join("runs of ", plan.run_length) : "rows", ", panels ",
+              plan.panels, " x ", plan.width, " on axis ", plan.panel_axis, ", pieces ", plan.pieces, " x ",
+              plan.piece_length, ", threads ", plan.threads);
+}
+
+Panel locate_panel(const Lines& lines, const Plan& plan, std::int64_t index) {
+  Panel panel = {lines.origin, 0};
+  for (int number = lines.across.size() - 1; number >= 0; --number) {
+    const Axis& axis = lines.across[number];
+    const std::int64_t width = number == plan.panel_axis ? plan.width : 1;
+    std::int64_t first = index * width;
+    if (number > 0) {
+      const std::int64_t choices = divide_up(axis.extent, width);
+      first = index % choices * width;
+      index /= choices;
+    }
+    panel.place = panel.place + axis.step * first;
+    if (number == plan.panel_axis) panel.width = std::min(width, axis.extent - first);
+  }
+  return panel;
+}
+
+}  // namespace treefold::detail::cpu

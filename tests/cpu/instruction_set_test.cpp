@@ -1,0 +1,55 @@
+#include <gtest/gtest.h>
+
+#include <array>
+#include <cstdio>
+#include <set>
+#include <string>
+#include <string_view>
+
+#include "treefold/treefold.hpp"
+
+namespace treefold::test {
+namespace {
+
+TEST(CpuInstructionSet, AnUnknownOneIsRefused) {
+  EXPECT_THROW(on_cpu({.instruction_set = static_cast<InstructionSet>(99)}), Error);
+}
+
+TEST(CpuInstructionSet, Avx2IsThereOnlyIfTheProcessorHasIt) {
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("avx2")) {
+    EXPECT_NO_THROW(on_cpu({.instruction_set = InstructionSet::avx2}));
+    return;
+  }
+#endif
+  EXPECT_THROW(on_cpu({.instruction_set = InstructionSet::avx2}), Error);
+}
+
+#if defined(__x86_64__) && !defined(__AVX__)
+// The mangled names of the library's functions that hold an AVX instruction. All of those start with a "v".
+std::set<std::string> functions_with_avx() {
+  // NOLINTNEXTLINE(bugprone-command-processor): the build fixes the command
+  std::FILE* listing = popen("'" TREEFOLD_OBJDUMP "' -d --no-show-raw-insn '" TREEFOLD_LIBRARY "'", "r");
+  if (listing == nullptr) return {};
+  std::set<std::string> found;
+  std::string function;
+  for (std::array<char, 8192> text{}; std::fgets(text.data(), text.size(), listing) != nullptr;) {
+    const std::string_view line = text.data();
+    if (line.ends_with(">:\n")) function = line.substr(line.find('<'));
+    if (line.find("\tv") != std::string_view::npos) found.insert(function);
+  }
+  EXPECT_EQ(pclose(listing), 0);
+  return found;
+}
+
+// Any other function may be one that the baseline kernels share, and would crash an older processor.
+TEST(CpuInstructionSet, Avx2CodeStaysInItsOwnNamespace) {
+  const std::set<std::string> functions = functions_with_avx();
+  EXPECT_FALSE(functions.empty());
+  for (const std::string& function : functions)
+    EXPECT_NE(function.find("builtin_avx2"), std::string::npos) << function;
+}
+#endif
+
+}  // namespace
+}  // namespace treefold::test
