@@ -1,1 +1,11 @@
+find_package(GTest REQUIRED)
 
+add_subdirectory(support)
+add_subdirectory(conformance)
+add_subdirectory(unit)
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/cpu/CMakeLists.txt)
+  add_subdirectory(cpu)
+endif()
+if(TREEFOLD_CUDA AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/cuda/CMakeLists.txt)
+  add_subdirectory(cuda)
+endif()

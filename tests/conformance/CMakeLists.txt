@@ -1,0 +1,22 @@
+add_executable(treefold_conformance
+  main.cpp digests_test.cpp errors_test.cpp harness_test.cpp hash_launch.cpp known_faults_test.cpp
+  large_test.cpp promises_test.cpp properties_test.cpp rules_test.cpp sanitize_test.cpp shapes_test.cpp
+  tree_test.cpp types_test.cpp)
+target_link_libraries(treefold_conformance PRIVATE treefold_test_support)
+
+# Most files only list cases for the support library to run, so optimising them would just slow the build.
+target_compile_options(treefold_conformance PRIVATE -O0 -ffp-contract=off)
+set_source_files_properties(large_test.cpp PROPERTIES COMPILE_OPTIONS -O3)
+set_source_files_properties(hash_launch.cpp PROPERTIES COMPILE_OPTIONS -O1)
+
+# Registered by filter, since listing the tests would mean running the program during the build.
+function(treefold_add_conformance_test name filter label)
+  add_test(NAME conformance.${name} COMMAND treefold_conformance --gtest_filter=${filter})
+  set_tests_properties(conformance.${name} PROPERTIES LABELS ${label} SKIP_RETURN_CODE 77)
+endfunction()
+
+treefold_add_conformance_test(common "-*/cpu_*:*/cuda" conformance)
+foreach(target cpu_1_thread cpu_7_threads cpu_baseline cuda)
+  treefold_add_conformance_test(${target} "*/${target}-Large*" conformance)
+endforeach()
+treefold_add_conformance_test(large "Large*" large)

@@ -1,0 +1,14 @@
+// Runs the hash operator through a back end's templates, which no run-time-typed entry point reaches.
+#pragma once
+
+#include <optional>
+
+#include "support/hash_operator.hpp"
+
+namespace treefold::test {
+
+// Scans, or with no kind reduces. `cpu` holds the executor's options unless it is a GPU.
+void launch_hash(const Executor& executor, const std::optional<CpuOptions>& cpu, const HashTask& task,
+                 const detail::Lines& lines, std::optional<detail::ScanKind> kind);
+
+}  // namespace treefold::test

@@ -1,0 +1,77 @@
+// A compact set for memory and race checkers. Allocations are exact, so that a step past an end is seen.
+#include "conformance/variants.hpp"
+#include "support/backends.hpp"
+
+namespace treefold::test {
+namespace {
+
+class Sanitize : public BackendTest {
+ protected:
+  void check_exactly(Case call) const {
+    call.margins = Margins::exact;
+    check(call);
+  }
+
+  // Every variant in float32, and two in turn of a narrower and a wider type.
+  void check_shape(const Dims& shape, int axis) {
+    for (const Case& call : variants({.shape = shape, .axes = Dims{axis}})) check_exactly(call);
+    const bool even = turn_ % 2 == 0;
+    for (const DType type : {even ? uint8 : float16, even ? float64 : complex128}) {
+      const std::vector<Case> calls = variants({.in = type, .out = type, .shape = shape, .axes = Dims{axis}});
+      check_exactly(calls[turn_ / 2 % 2]);
+      check_exactly(calls[2 + turn_ % 4]);
+    }
+    ++turn_;
+  }
+
+ private:
+  std::size_t turn_ = 0;
+};
+TREEFOLD_ON_EVERY_BACKEND(Sanitize);
+
+TEST_P(Sanitize, Rows) {
+  for (const Dims& shape :
+       {Dims{1, 37}, Dims{1, 300'007}, Dims{3, 20'001}, Dims{19, 1027}, Dims{301, 64}, Dims{5001, 3}})
+    check_shape(shape, 1);
+}
+
+TEST_P(Sanitize, Columns) {
+  for (const Dims& shape : {Dims{50'001, 3}, Dims{2100, 33}, Dims{1027, 64}, Dims{70, 1027}, Dims{3, 5001}})
+    check_shape(shape, 0);
+}
+
+TEST_P(Sanitize, SeveralAxes) {
+  check_shape({3, 300, 40}, 1);
+  for (const DType type : {int16, float32, complex64}) {
+    check_exactly({.in = type, .shape = {40, 5, 301}, .axes = Dims{0, 2}});
+    check_exactly({.in = type, .shape = {9, 4, 70, 6}, .axes = Dims{0, 2}});
+    check_exactly({.form = inclusive, .in = type, .shape = {130, 201}, .in_layout = {.strides = {1, 130}}});
+  }
+}
+
+TEST_P(Sanitize, OtherOperators) {
+  for (const int axis : {0, 1}) {
+    const Dims shape = axis == 0 ? Dims{9001, 5} : Dims{2, 40'001};
+    check_exactly({.op = Op::argmax, .shape = shape, .axes = Dims{axis}});
+    check_exactly({.op = Op::any, .in = boolean, .shape = shape, .axes = Dims{axis}});
+    check_exactly({.form = inclusive, .op = Op::min, .in = int32, .shape = shape, .axes = Dims{axis}});
+    check_exactly({.form = exclusive, .op = Op::prod, .in = complex64, .shape = shape, .axes = Dims{axis}});
+    check_exactly({.form = inclusive, .in = int8, .shape = shape, .axes = Dims{axis}});
+  }
+}
+
+TEST_P(Sanitize, Options) {
+  for (const int axis : {0, 1}) {
+    check_exactly(
+        {.form = exclusive, .shape = {37, 1100}, .axes = Dims{axis}, .initial = 0.3, .in_place = true});
+    check_exactly({.form = inclusive,
+                   .shape = {1100, 37},
+                   .axes = Dims{axis},
+                   .in_layout = {.strides = {-80, 2}},
+                   .out_layout = {.strides = {1, 1103}}});
+    check_exactly({.shape = {0, 5}, .axes = Dims{axis}});
+  }
+}
+
+}  // namespace
+}  // namespace treefold::test

@@ -1,0 +1,8 @@
+add_library(treefold_test_support STATIC
+  array.cpp backends.cpp case.cpp check.cpp data.cpp expect_error.cpp layout.cpp placed_array.cpp reference.cpp report.cpp
+  types.cpp)
+target_include_directories(treefold_test_support PUBLIC ${PROJECT_SOURCE_DIR}/tests ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(treefold_test_support PUBLIC treefold GTest::gtest)
+target_compile_definitions(treefold_test_support PUBLIC TREEFOLD_TEST_CUDA=$<BOOL:${TREEFOLD_CUDA}>)
+# The reference and the generated data must round each step, and are too slow unoptimised in any build type.
+target_compile_options(treefold_test_support PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-O2>")

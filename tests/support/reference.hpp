@@ -1,0 +1,21 @@
+// The right answer, from the definitions alone: none of the library's operators or conversions is used.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "support/array.hpp"
+#include "support/case.hpp"
+
+namespace treefold::test {
+
+// The result of `call` on `input`, which has its type and shape. Layouts play no part.
+Array reference(const Case& call, const Array& input);
+
+// The same for the operator of hash_operator.hpp, on uint64.
+Array hash_reference(const Case& call, const Array& input);
+
+// Each element as a double, rounded if need be. Not for complex arrays.
+std::vector<double> to_doubles(const Array& array);
+
+}  // namespace treefold::test
