@@ -4,7 +4,7 @@ set(TREEFOLD_WHY_NO_CUDA "" CACHE STRING "Why CUDA is left out, for `treefold de
 
 # All but the command line itself, so that tests can link it.
 add_library(treefold_commands STATIC
-  array.cpp build_info.cpp comparison.cpp computation.cpp
+  array.cpp build_info.cpp comparison.cpp computation.cpp formatted.cpp
   commands/compare.cpp commands/compute.cpp commands/devices.cpp
   formats/files.cpp formats/npy.cpp formats/npy_header.cpp formats/numbers.cpp formats/text.cpp
   io/descriptor.cpp io/input.cpp io/output.cpp io/temporary_file.cpp)
@@ -17,5 +17,5 @@ set_property(SOURCE build_info.cpp PROPERTY COMPILE_DEFINITIONS
 add_executable(treefold_cli arguments.cpp main.cpp)
 target_link_libraries(treefold_cli PRIVATE treefold_commands CLI11::CLI11)
 set_target_properties(treefold_cli PROPERTIES OUTPUT_NAME treefold RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-# Optimising CLI11 takes longer than it could ever save.
-set_property(SOURCE arguments.cpp PROPERTY COMPILE_OPTIONS -O0)
+# Optimising CLI11 and fmt takes longer than it could ever save.
+set_property(SOURCE arguments.cpp formatted.cpp PROPERTY COMPILE_OPTIONS -O0)

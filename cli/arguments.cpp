@@ -62,7 +62,7 @@ void add_computation_options(CLI::App& command, Arguments& arguments) {
   command.add_option("FILE", arguments.source.path, "A .npy file, or - for standard input")
       ->required()
       ->type_name("");
-  add_option(command, "--op", "OP", fmt::format("{} (default: sum)", op_names), [&](const std::string& text) {
+  add_option(command, "--op", "OP", formatted("{} (default: sum)", op_names), [&](const std::string& text) {
     computation.op = known(parse_op(text), "--op", text, op_names);
   });
   add_option(command, "--axis", "A[,B]",
@@ -137,7 +137,7 @@ Command command_for(const CLI::App& app, Arguments arguments) {
 
 Command parse_arguments(int count, const char* const* arguments) {
   CLI::App app("Reductions and scans that give the same bits on every device.", "treefold");
-  app.set_version_flag("--version", fmt::format("treefold {}", version()));
+  app.set_version_flag("--version", formatted("treefold {}", version()));
   app.footer("Exit status: 0 done, 1 results differ, 2 bad input or a failure.");
   app.require_subcommand(0, 1);
   Arguments parsed;

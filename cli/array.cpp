@@ -15,7 +15,7 @@ AnyConstView Array::view() const {
 }
 
 std::string describe(DType type, const Dims& shape) {
-  return fmt::format("{} {}", name(type), to_string(shape));
+  return formatted("{} {}", name(type), to_string(shape));
 }
 
 std::size_t size_in_bytes(DType type, const Dims& shape) {

@@ -14,10 +14,10 @@ constexpr std::string_view row_format = "{:<26} {:<16} {:>12} {:>12}";
 std::string digest(std::string_view bytes) {
   std::uint64_t hash = 0xcbf29ce484222325;
   for (const char byte : bytes) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001b3;
-  return fmt::format("{:016x}", hash);
+  return formatted("{:016x}", hash);
 }
 
-std::string milliseconds(Seconds time) { return fmt::format("{:.3f} ms", time.count() * 1e3); }
+std::string milliseconds(Seconds time) { return formatted("{:.3f} ms", time.count() * 1e3); }
 
 std::string element_text(const AnyBuffer& array, std::size_t index) {
   std::string text;
@@ -30,19 +30,19 @@ std::optional<std::string> first_difference(const AnyBuffer& expected, const Any
   if (bytes == bytes_of(found)) return std::nullopt;
   const auto offset = std::ranges::mismatch(bytes, bytes_of(found)).in1 - bytes.begin();
   const std::size_t index = static_cast<std::size_t>(offset) / size_of(expected.dtype());
-  return fmt::format("element {} is {}, not {}", index, element_text(found, index),
-                     element_text(expected, index));
+  return formatted("element {} is {}, not {}", index, element_text(found, index),
+                   element_text(expected, index));
 }
 
 }  // namespace
 
 void Comparison::add(std::string_view label, Trial trial) {
-  std::string row = fmt::format(row_format, label, digest(bytes_of(trial.result)), milliseconds(trial.time),
-                                trial.transfers ? milliseconds(*trial.transfers) : "-");
+  std::string row = formatted(row_format, label, digest(bytes_of(trial.result)), milliseconds(trial.time),
+                              trial.transfers ? milliseconds(*trial.transfers) : "-");
   ++trials_;
   if (!first_) {
-    report_(fmt::format("result: {}\n", describe(trial.result.dtype(), trial.result.shape())));
-    report_(fmt::format(row_format, "device", "digest", "time", "transfers") + '\n');
+    report_(formatted("result: {}\n", describe(trial.result.dtype(), trial.result.shape())));
+    report_(formatted(row_format, "device", "digest", "time", "transfers") + '\n');
     first_ = std::move(trial.result);
   } else if (const auto difference = first_difference(*first_, trial.result)) {
     ++different_;
@@ -52,15 +52,15 @@ void Comparison::add(std::string_view label, Trial trial) {
 }
 
 void Comparison::add_absent(std::string_view label, std::string_view reason) const {
-  report_(fmt::format("{:<26} absent: {}\n", label, reason));
+  report_(formatted("{:<26} absent: {}\n", label, reason));
 }
 
 Status Comparison::conclude() const {
   if (different_ > 0) {
-    report_(fmt::format("results that differ from the first: {} of {}\n", different_, trials_));
+    report_(formatted("results that differ from the first: {} of {}\n", different_, trials_));
     return Status::different;
   }
-  report_(fmt::format("all {} results have the same bits\n", trials_));
+  report_(formatted("all {} results have the same bits\n", trials_));
   return Status::done;
 }
 

@@ -2,9 +2,8 @@
 #pragma once
 
 #include <stdexcept>
-#include <utility>
 
-#include <fmt/format.h>
+#include "formatted.hpp"
 
 namespace treefold::cli {
 
@@ -12,8 +11,8 @@ enum class Status { done = 0, different = 1, failed = 2 };
 
 // `main` prints the message and exits with Status::failed.
 template <class... Parts>
-[[noreturn]] void fail(fmt::format_string<Parts...> message, Parts&&... parts) {
-  throw std::runtime_error(fmt::format(message, std::forward<Parts>(parts)...));
+[[noreturn]] void fail(fmt::format_string<const Parts&...> message, const Parts&... parts) {
+  throw std::runtime_error(formatted(message, parts...));
 }
 
 }  // namespace treefold::cli

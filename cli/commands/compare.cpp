@@ -78,7 +78,7 @@ void try_cpu(const Array& in, const Computation& computation, Comparison& compar
     }
     for (const int threads : thread_counts) {
       const Executor cpu = on_cpu({.threads = threads, .instruction_set = instruction_set});
-      comparison.add(fmt::format("{}, {} thread{}", label, threads, threads == 1 ? "" : "s"),
+      comparison.add(formatted("{}, {} thread{}", label, threads, threads == 1 ? "" : "s"),
                      time_on_device(cpu, in, computation));
     }
   }

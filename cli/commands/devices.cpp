@@ -8,8 +8,8 @@ namespace treefold::cli {
 
 Status list_devices() {
   for (const auto& [name, available, description] : devices()) {
-    print(fmt::format("{:<8} {:<10} {}\n", name, available ? "available" : "absent",
-                      available ? description : with_build_note(name, description)));
+    print(formatted("{:<8} {:<10} {}\n", name, available ? "available" : "absent",
+                    available ? description : with_build_note(name, description)));
   }
   return Status::done;
 }

@@ -83,7 +83,7 @@ class Literals {
   }
 
   void expect(std::string_view token) {
-    if (!accept(token)) expected(fmt::format("'{}'", token));
+    if (!accept(token)) expected(formatted("'{}'", token));
   }
 
   void expect_end() {
@@ -189,9 +189,9 @@ NpyHeader parse_npy_header(std::string_view text, TwoByteItems two_byte_items) {
 
 std::string format_npy_header(DType type, const Dims& shape) {
   constexpr char native = std::endian::native == std::endian::little ? '<' : '>';
-  return fmt::format("{{'descr': '{}{}', 'fortran_order': False, 'shape': {}, }}",
-                     size_of(type) == 1 ? '|' : native,
-                     std::ranges::find(type_codes, type, &TypeCode::type)->code, to_string(shape));
+  return formatted("{{'descr': '{}{}', 'fortran_order': False, 'shape': {}, }}",
+                   size_of(type) == 1 ? '|' : native,
+                   std::ranges::find(type_codes, type, &TypeCode::type)->code, to_string(shape));
 }
 
 }  // namespace treefold::cli

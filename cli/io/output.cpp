@@ -79,6 +79,6 @@ void print(std::string_view text) {
   Output("-").write([&](const Sink& sink) { sink(text); });
 }
 
-void tell(std::string_view message) { std::fputs(fmt::format("treefold: {}\n", message).c_str(), stderr); }
+void tell(std::string_view message) { std::fputs(formatted("treefold: {}\n", message).c_str(), stderr); }
 
 }  // namespace treefold::cli
