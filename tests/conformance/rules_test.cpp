@@ -111,6 +111,12 @@ TEST_P(Rules, PaddingChangesNoBit) {
   for (const std::int64_t length : {1, 3, 37, 1027, 40'001}) {
     check({}, filled(float32, {length}, -0.0), numbers(float32, {-0.0}));
     check({.axes = Dims{0}}, filled(complex64, {length, 3}, -0.0), filled(complex64, {3}, -0.0));
+    for (const Form form : {inclusive, exclusive}) {
+      for (const int axis : {0, 1})
+        check({.form = form, .axes = Dims{axis}, .in_layout = {.shift = 1}},
+              filled(float32, {length, 3}, -0.0));
+      check({.form = form}, filled(float64, {length}, -0.0));
+    }
     check({.op = Op::argmax}, filled(int32, {length}, -0x1p31), numbers(int64, {0}));
     check({.op = Op::argmin}, filled(float32, {length}, inf), numbers(int64, {0}));
   }
