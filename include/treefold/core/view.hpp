@@ -125,12 +125,12 @@ auto view(const Array& array) {
 
 template <class T>
 const View<T>& view(const View<T>& already) {
-  return already;
-}  // NOLINT(bugprone-return-const-ref-from-parameter)
+  return already;  // NOLINT(bugprone-return-const-ref-from-parameter)
+}
 template <class Void>
 const BasicAnyView<Void>& view(const BasicAnyView<Void>& already) {
-  return already;
-}  // NOLINT(bugprone-return-const-ref-from-parameter)
+  return already;  // NOLINT(bugprone-return-const-ref-from-parameter)
+}
 
 namespace detail {
 
