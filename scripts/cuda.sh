@@ -2,12 +2,14 @@
 # Finds nvcc and the GPUs. Sourced after common.sh.
 
 oldest_architecture=75
+oldest_nvcc=$(sed -n 's/.*find_package(CUDAToolkit \([0-9.]*\).*/\1/p' "${root:?}/cmake/cuda.cmake")
 
-# Prints the path of an nvcc of version 12 or newer, or nothing.
+# Prints the path of an nvcc that is new enough, or nothing.
 find_nvcc() {
   local candidate
   for candidate in "${CUDACXX:-}" nvcc "${CUDA_HOME:-/usr/local/cuda}/bin/nvcc" /usr/local/cuda/bin/nvcc; do
-    if has "$candidate" && [[ $("$candidate" --version) =~ release\ ([0-9]+) ]] && ((BASH_REMATCH[1] >= 12)); then
+    has "$candidate" && [[ $("$candidate" --version) =~ release\ ([0-9.]+) ]] || continue
+    if sort --version-sort --check=quiet <<<"$oldest_nvcc"$'\n'"${BASH_REMATCH[1]}"; then
       command -v "$candidate"
       return
     fi
@@ -41,7 +43,7 @@ leave_out_cuda() {
 # shellcheck disable=SC2034 # the caller reads cuda_settings and back_ends
 choose_back_ends() {
   local nvcc architectures
-  local no_nvcc="there is no nvcc 12 or newer on the PATH or in /usr/local/cuda"
+  local no_nvcc="there is no nvcc $oldest_nvcc or newer on the PATH or in /usr/local/cuda"
   local no_gpu="nvidia-smi shows no GPU of sm_$oldest_architecture or newer"
   cuda_settings=() back_ends=
   if [[ ${TREEFOLD_CUDA:-} == OFF ]]; then

@@ -51,9 +51,15 @@ def cuda_flags(build: Path) -> Flags | None:
     )
 
 
+def openmp_flags() -> Flags:
+    """clang comes without omp.h, so it borrows g++'s."""
+    return ("-idirafter" + subprocess.check_output(["g++", "-print-file-name=include"], text=True).strip(),)
+
+
 def plan(files: list[Path], build: Path) -> list[tuple[Path, Flags]]:
     compiled = flags_by_file(build)
     cuda = cuda_flags(build)
+    openmp = openmp_flags()
     runs = []
     for file in files:
         ways = compiled.get(file.resolve())
@@ -61,7 +67,7 @@ def plan(files: list[Path], build: Path) -> list[tuple[Path, Flags]]:
             print(f"skipping {file}: this build has no CUDA")
             continue
         language = cuda if cuda and file.suffix == ".cu" else ()
-        runs += [(file, language + flags) for flags in sorted(ways or {DEFAULT_FLAGS})]
+        runs += [(file, language + openmp + flags) for flags in sorted(ways or {DEFAULT_FLAGS})]
     return runs
 
 

@@ -6,13 +6,13 @@ import subprocess
 import pytest
 from command import ROOT
 
-NVCC = 'case $1 in --version) echo "release 12.4";; *) printf "compute_%s\\n" 75 80 86 90;; esac'
+NVCC = 'case $1 in --version) echo "release 13.0";; *) printf "compute_%s\\n" 75 80 86 90;; esac'
 
 
 @pytest.fixture
 def shell(tmp_path):
     """Runs shell code with the scripts loaded, and only the mocks and a few text tools on the PATH."""
-    for tool in ("awk", "dirname", "env", "nproc", "paste", "sort", "tail"):
+    for tool in ("awk", "dirname", "env", "nproc", "paste", "sed", "sort", "tail"):
         (tmp_path / tool).symlink_to(shutil.which(tool))
 
     def run(code, mocks, **environment):
@@ -48,6 +48,11 @@ def shell(tmp_path):
 def test_architectures(shell, nvidia_smi, fallback, expected):
     code = f'choose_back_ends "{fallback}"; echo "${{cuda_settings[*]}}"'
     assert expected in shell(code, {"nvcc": NVCC, "nvidia-smi": nvidia_smi}).stdout
+
+
+def test_an_old_nvcc_is_passed_over(shell, tmp_path):
+    mocks = {"old": NVCC.replace("13.0", "9.2"), "nvcc": NVCC}
+    assert shell("find_nvcc", mocks, CUDACXX="old").stdout == f"{tmp_path}/nvcc\n"
 
 
 def test_cuda_can_be_turned_off(shell):
