@@ -8,7 +8,7 @@ oldest_nvcc=$(sed -n 's/.*find_package(CUDAToolkit \([0-9.]*\).*/\1/p' "${root:?
 find_nvcc() {
   local candidate
   for candidate in "${CUDACXX:-}" nvcc "${CUDA_HOME:-/usr/local/cuda}/bin/nvcc" /usr/local/cuda/bin/nvcc; do
-    has "$candidate" && [[ $("$candidate" --version) =~ release\ ([0-9.]+) ]] || continue
+    [[ $("$candidate" --version 2>&1) =~ release\ ([0-9.]+) ]] || continue
     if sort --version-sort --check=quiet <<<"$oldest_nvcc"$'\n'"${BASH_REMATCH[1]}"; then
       command -v "$candidate"
       return
