@@ -12,7 +12,7 @@ set_source_files_properties(hash_launch.cpp PROPERTIES COMPILE_OPTIONS -O1)
 # Registered by filter, since listing the tests would mean running the program during the build.
 function(treefold_add_conformance_test name filter label)
   add_test(NAME conformance.${name} COMMAND treefold_conformance --gtest_filter=${filter})
-  set_tests_properties(conformance.${name} PROPERTIES LABELS ${label} SKIP_RETURN_CODE 77)
+  set_tests_properties(conformance.${name} PROPERTIES LABELS ${label} SKIP_RETURN_CODE 77 TIMEOUT 1800)
 endfunction()
 
 treefold_add_conformance_test(common "-*/cpu_*:*/cuda" conformance)
