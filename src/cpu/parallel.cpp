@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <exception>
-#include <thread>
 
 #include "message.hpp"
 #include "treefold/cpu/float_mode.hpp"
@@ -17,8 +16,9 @@ namespace {
 // many are allowed on any machine, so that a small one can reproduce a larger one's split.
 constexpr int threads_always_allowed = 64;
 
-// A turn comes within microseconds, unless the thread ahead has lost its processor and needs this one.
-constexpr int spins_before_yielding = 1000;
+// The turn moves on within microseconds, unless its holder has lost its processor and could use this one. The
+// spin outlasts a sleeper's waking, or each thread that slept would put the next to sleep.
+constexpr int spins_before_sleeping = 8000;
 
 // A child inherits OpenMP's record of its parent's threads but not the threads, and would wait for them for
 // ever. The watch starts at load time because any other user of OpenMP in the process has the same effect.
@@ -42,20 +42,24 @@ std::optional<std::int64_t> WorkQueue::take() {
 }
 
 bool WorkQueue::await_turn(std::int64_t item) const {
-  for (std::int64_t spins = 0; turn_.load(std::memory_order_acquire) != item; ++spins) {
-    if (abandoned_.load(std::memory_order_relaxed)) return false;
-    if (spins < spins_before_yielding) {
-      pause();
-    } else {
-      std::this_thread::yield();
-    }
+  while (true) {
+    const std::int64_t turn = turn_;
+    if (abandoned_) return false;
+    if (turn == item) return true;
+    for (int spins = 0; spins < spins_before_sleeping && turn_ == turn; ++spins) pause();
+    if (turn_ == turn) turn_.wait(turn);
   }
-  return true;
 }
 
-void WorkQueue::pass_turn() { turn_.fetch_add(1, std::memory_order_release); }
+void WorkQueue::pass_turn() {
+  ++turn_;
+  turn_.notify_all();
+}
 
-void WorkQueue::abandon() { abandoned_.store(true, std::memory_order_relaxed); }
+void WorkQueue::abandon() {
+  abandoned_ = true;
+  pass_turn();  // only to wake the sleepers
+}
 
 void check_thread_limit(int limit) {
   if (limit < 0) fail(ErrorKind::value, "cpu: threads is ", limit, ", but must be 0 (the default) or more");

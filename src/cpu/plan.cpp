@@ -28,10 +28,10 @@ class Planner {
   Plan plan() {
     const std::int64_t worth_waking = lines_.count * length_ / tuning_.elements_per_thread;
     plan_.threads = static_cast<int>(std::clamp<std::int64_t>(worth_waking, 1, workload_.threads));
-    plan_.run_length = power_of_two_within(elements_in(tuning_.run_bytes));
+    plan_.run_length = run_length();
     plan_.panel_axis = panel_axis();
-    const bool short_lines = length_ < (scans_ ? tuning_.shortest_scanned_run : tuning_.shortest_reduced_run);
-    const bool in_rows = across().extent >= tuning_.fewest_lines_in_row && (short_lines || interleaved());
+    const bool in_rows =
+        across().extent >= tuning_.fewest_lines_in_row && (length_ < shortest_run() || interleaved());
     plan_.strategy = in_rows ? Strategy::rows : Strategy::runs;
     plan_.width = std::min(in_rows ? row_width() : run_width(), across().extent);
     plan_.panels = sheets() * divide_up(across().extent, plan_.width);
@@ -49,10 +49,22 @@ class Planner {
   [[nodiscard]] std::int64_t distance(Offsets step) const {
     return std::abs(step.in) + (scans_ ? std::abs(step.out) : 0);
   }
-  // Whether an element lies nearer to the next line's than to the next in its own.
+
+  [[nodiscard]] std::int64_t shortest_run() const {
+    if (lines_.along.size() > 1 || std::abs(lines_.along[0].step.in) != 1)
+      return tuning_.shortest_gathered_run;
+    return scans_ ? tuning_.shortest_scanned_run : tuning_.shortest_reduced_run;
+  }
+
+  // Whether the next line is nearer than some step within the first few elements of a line.
   [[nodiscard]] bool interleaved() const {
-    return across().extent > 1 &&
-           (length_ == 1 || distance(across().step) < distance(lines_.along.back().step));
+    if (across().extent == 1) return false;
+    std::int64_t covered = 1;
+    for (int axis = lines_.along.size() - 1; axis >= 0 && covered < tuning_.shortest_gathered_run; --axis) {
+      if (distance(across().step) < distance(lines_.along[axis].step)) return true;
+      covered *= std::max<std::int64_t>(lines_.along[axis].extent, 1);
+    }
+    return false;
   }
 
   // The fastest axis that makes panels worth starting, or failing that the longest.
@@ -65,6 +77,18 @@ class Planner {
     return longest;
   }
 
+  [[nodiscard]] std::int64_t run_length() const {
+    const std::int64_t usual = power_of_two_within(elements_in(tuning_.run_bytes));
+    const Axes& along = lines_.along;
+    if (along.size() == 1) return usual;
+    const Offsets down = along[along.size() - 2].step;
+    const Offsets step = along.back().step;
+    if (std::abs(down.in) >= std::abs(step.in) && std::abs(down.out) >= std::abs(step.out)) return usual;
+    const std::int64_t longest = elements_in(tuning_.transposed_run_bytes);
+    const std::int64_t wanted = 2 * elements_in(cache_line_bytes) * std::min(along.back().extent, longest);
+    return std::max(usual, power_of_two_within(std::min(wanted, longest)));
+  }
+
   [[nodiscard]] std::int64_t run_width() const {
     return interleaved() ? across().extent : std::max<std::int64_t>(plan_.run_length / length_, 1);
   }
@@ -72,13 +96,10 @@ class Planner {
   [[nodiscard]] std::int64_t row_width() const {
     const std::int64_t granule = elements_in(cache_line_bytes);
     const auto whole_granules = [&](std::int64_t width) { return divide_up(width, granule) * granule; };
-    std::int64_t widest = elements_in(tuning_.row_bytes);
-    if (!interleaved()) {
-      const std::int64_t spacing =
-          std::clamp<std::int64_t>(across().step.in, length_, tuning_.smallest_panel + length_);
-      widest =
-          std::min(widest, whole_granules(divide_up(elements_in(tuning_.gathered_panel_bytes), spacing)));
-    }
+    // What each line adds to the memory that one position of the panel spans.
+    const std::int64_t spacing = std::clamp<std::int64_t>(across().step.in, 1, tuning_.smallest_panel);
+    const std::int64_t widest = whole_granules(std::min(
+        elements_in(tuning_.row_bytes), divide_up(elements_in(tuning_.gathered_panel_bytes), spacing)));
     std::int64_t cuts = divide_up(across().extent, widest);
     // Cutting a reduction's lines is free, so if they are long enough its rows stay wide.
     const bool cut_lines_instead = !scans_ && length_ / tuning_.shortest_reduced_piece >= 2 * plan_.threads;

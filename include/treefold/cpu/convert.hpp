@@ -2,6 +2,7 @@
 // layout or source costs: the kernels see only contiguous values.
 #pragma once
 
+#include "treefold/cpu/packs.hpp"
 #include "treefold/cpu/target.hpp"
 
 namespace treefold::detail::cpu {
@@ -10,6 +11,7 @@ inline namespace TREEFOLD_CPU_TARGET {
 // A step that the compiler knows, and can turn into shuffles.
 template <std::int64_t step>
 using KnownStep = std::integral_constant<std::int64_t, step>;
+inline constexpr std::int64_t longest_known_step = 4;
 
 // Whether a source or sink copies numbers unchanged. Only those get a loop for each common step.
 template <class Access>
@@ -24,12 +26,14 @@ inline constexpr bool copies_numbers<Store<Output, Stored>> = copies_numbers<Loa
 template <class Source, class Step, class Value>
 TREEFOLD_INLINE void load_stretch(const Source source, std::int64_t first, Step step, std::int64_t count,
                                   Value* __restrict values) {
+  TREEFOLD_UNROLL_FOUR
   for (std::int64_t i = 0; i < count; ++i) values[i] = source(first + i * step);
 }
 
 template <class Sink, class Step, class Output>
 TREEFOLD_INLINE void store_stretch(const Sink sink, std::int64_t first, Step step, std::int64_t count,
                                    const Output* __restrict results) {
+  TREEFOLD_UNROLL_FOUR
   for (std::int64_t i = 0; i < count; ++i) sink(first + i * step, results[i]);
 }
 
@@ -56,7 +60,8 @@ TREEFOLD_INLINE void store_stretch(const Store<float, Float16> sink, std::int64_
   std::int64_t i = 0;
   for (; i + 8 <= count; i += 8) {
     EightFloats floats;
-    for (int lane = 0; lane < 8; ++lane) floats[lane] = canonical(results[i + lane]);
+    std::memcpy(&floats, results + i, sizeof(floats));
+    floats = Vectors<Sum<float>>::canonical(floats);
     const EightHalves halves = __builtin_ia32_vcvtps2ph256(floats, to_nearest);
     std::memcpy(sink.data + first + i, &halves, sizeof(halves));
   }
@@ -64,11 +69,42 @@ TREEFOLD_INLINE void store_stretch(const Store<float, Float16> sink, std::int64_
 }
 #endif
 
+// Calls `copy(offset, index)` for `rows` rows of a patch at a time, column by column, from row `top` for as
+// long as that many are left. Returns the first row that it left.
+template <int rows, std::int64_t Offsets::* side, class Copy>
+TREEFOLD_INLINE std::int64_t copy_bands(const Patch patch, std::int64_t top, const Copy copy) {
+  const std::int64_t down = patch.outer.step.*side;
+  for (; top + rows <= patch.outer.extent; top += rows) {
+    for (std::int64_t column = 0; column < patch.inner.extent; ++column) {
+      const std::int64_t first = patch.place.*side + top * down + column * patch.inner.step.*side;
+      const std::int64_t index = top * patch.inner.extent + column;
+      TREEFOLD_UNROLL
+      for (int row = 0; row < rows; ++row) copy(first + row * down, index + row * patch.inner.extent);
+    }
+  }
+  return top;
+}
+
+// Copies in bands if the patch's rows lie nearer to each other than their own elements do, so that each cache
+// line serves several. Returns how many rows it took.
+template <std::int64_t Offsets::* side, class Copy>
+TREEFOLD_INLINE std::int64_t copy_transposed(const Patch& patch, const Copy& copy) {
+  if (std::abs(patch.inner.step.*side) <= std::max(std::abs(patch.outer.step.*side), longest_known_step))
+    return 0;
+  return copy_bands<2, side>(patch, copy_bands<transposed_rows, side>(patch, 0, copy), copy);
+}
+
 template <class Source, class Value>
-void gather_typed(const Source& source, const Patch& patch, Value* values) {
+void gather_typed(const Source& source, const Patch& patch, Value* buffer) {
   const std::int64_t count = patch.inner.extent;
   const std::int64_t step = patch.inner.step.in;
-  for (std::int64_t row = 0; row < patch.outer.extent; ++row, values += count) {
+  std::int64_t row = 0;
+  if constexpr (copies_numbers<Source>) {
+    row = copy_transposed<&Offsets::in>(
+        patch, [=](std::int64_t offset, std::int64_t index) { buffer[index] = source(offset); });
+  }
+  for (; row < patch.outer.extent; ++row) {
+    Value* values = buffer + row * count;
     const std::int64_t first = patch.place.in + row * patch.outer.step.in;
     if (step == 1) {
       load_stretch(source, first, KnownStep<1>{}, count, values);
@@ -87,10 +123,16 @@ void gather_typed(const Source& source, const Patch& patch, Value* values) {
 }
 
 template <class Sink, class Output>
-void scatter_typed(const Sink& sink, const Patch& patch, const Output* results) {
+void scatter_typed(const Sink& sink, const Patch& patch, const Output* buffer) {
   const std::int64_t count = patch.inner.extent;
   const std::int64_t step = patch.inner.step.out;
-  for (std::int64_t row = 0; row < patch.outer.extent; ++row, results += count) {
+  std::int64_t row = 0;
+  if constexpr (copies_numbers<Sink>) {
+    row = copy_transposed<&Offsets::out>(
+        patch, [=](std::int64_t offset, std::int64_t index) { sink(offset, buffer[index]); });
+  }
+  for (; row < patch.outer.extent; ++row) {
+    const Output* results = buffer + row * count;
     const std::int64_t first = patch.place.out + row * patch.outer.step.out;
     if (step == 1) {
       store_stretch(sink, first, KnownStep<1>{}, count, results);

@@ -17,6 +17,16 @@ inline constexpr int vector_bytes = 32;
 inline constexpr int vector_bytes = 16;
 #endif
 
+// Asks for the memory that a forward stream will reach soon after these `count` elements. That may lie past
+// the array's end, since a prefetch cannot fault.
+template <int count, class T>
+TREEFOLD_INLINE void prefetch_after(const T* elements) {
+  const char* ahead = reinterpret_cast<const char*>(elements) + prefetch_bytes;
+  TREEFOLD_UNROLL
+  for (std::size_t byte = 0; byte < count * sizeof(T); byte += cache_line_bytes)
+    __builtin_prefetch(ahead + byte);
+}
+
 template <class Operator>
 struct Singles {
   using Accumulator = typename Operator::Accumulator;
@@ -66,12 +76,13 @@ struct Vectors {
   TREEFOLD_INLINE Pack operator()(Pack earlier, Pack later) const {
     return std::is_same_v<Operator, Sum<Accumulator>> ? earlier + later : earlier * later;
   }
-  TREEFOLD_INLINE void finish(Pack pack, Accumulator* results) const {
-    // As `canonical`, and for its reason chosen as integers.
+  TREEFOLD_INLINE void finish(Pack pack, Accumulator* results) const { store(canonical(pack), results); }
+  // As for a single number, and likewise chosen as integers.
+  TREEFOLD_INLINE static Pack canonical(Pack pack) {
     const auto numbers = pack == pack;  // NOLINT(misc-redundant-expression)
     using Bits = std::remove_const_t<decltype(numbers)>;
     const Bits quiet_nan = Bits{} + bits_as<std::make_signed_t<BitsOf<Part>>>(Part{__builtin_nanf("")});
-    store(reinterpret_cast<Pack>(numbers ? reinterpret_cast<Bits>(pack) : quiet_nan), results);
+    return reinterpret_cast<Pack>(numbers ? reinterpret_cast<Bits>(pack) : quiet_nan);
   }
 
   TREEFOLD_INLINE Pack load(const Accumulator* from) const {

@@ -44,33 +44,52 @@ TREEFOLD_INLINE Accumulator reduce_tree(const Operator& op, const Accumulator* f
 }
 
 template <class Operator, class Accumulator>
+TREEFOLD_INLINE void enter_values(const Operator op, const typename Operator::Value* values,
+                                  std::int64_t position, std::int64_t count,
+                                  Accumulator* __restrict entered) {
+  for (std::int64_t i = 0; i < count; ++i) entered[i] = op.enter(values[i], position + i);
+}
+
+// The total of `element(0)` to `element(count - 1)`, for an associative operator.
+template <class Operator, class Element>
+TREEFOLD_INLINE auto reduce_in_a_loop(const Operator op, std::int64_t count, const Element element) {
+  auto total = op.neutral();
+  TREEFOLD_UNROLL_FOUR
+  for (std::int64_t i = 0; i < count; ++i) total = op(total, element(i));
+  return total;
+}
+
+// Making a key of a float vectorises, but only in a loop of its own.
+template <class Operator>
+inline constexpr bool enters_apart = is_one_of<Operator, Extremum<float>, Extremum<double>>;
+
+template <class Operator, class Accumulator>
 TREEFOLD_INLINE Accumulator reduce_values(const Operator op, const typename Operator::Value* values,
-                                          std::int64_t position, std::int64_t count,
-                                          Scratch<Accumulator>& scratch) {
-  if constexpr (Operator::associative) {
-    Accumulator total = op.neutral();
-    _Pragma("GCC unroll 4") for (std::int64_t i = 0; i < count; ++i) total =
-        op(total, op.enter(values[i], position + i));
-    return total;
+                                          std::int64_t position, std::int64_t count, Accumulator* scratch) {
+  if constexpr (Operator::associative && !enters_apart<Operator>) {
+    return reduce_in_a_loop(op, count, [=](std::int64_t i) { return op.enter(values[i], position + i); });
   } else if constexpr (fills_vectors<Operator>) {
-    return reduce_tree(op, values, count, scratch.data());
+    return reduce_tree(op, values, count, scratch);
   } else {
-    Accumulator* entered = scratch.data();
-    for (std::int64_t i = 0; i < count; ++i) entered[i] = op.enter(values[i], position + i);
-    return reduce_tree(op, entered, count, entered);
+    enter_values(op, values, position, count, scratch);
+    if constexpr (Operator::associative) {
+      return reduce_in_a_loop(op, count, [=](std::int64_t i) { return scratch[i]; });
+    } else {
+      return reduce_tree(op, scratch, count, scratch);
+    }
   }
 }
 
 // Keys alone vectorise and positions do not, so only the winning stretch is searched for one.
 template <class T, class Accumulator>
 TREEFOLD_INLINE Accumulator reduce_values(const ArgExtremum<T> op, const T* values, std::int64_t position,
-                                          std::int64_t count, Scratch<Accumulator>& /*scratch*/) {
+                                          std::int64_t count, Accumulator* /*scratch*/) {
+  BitsOf<T> keys[searched_stretch];
   BitsOf<T> best = 0;
   std::int64_t winner = 0;
   for (std::int64_t first = 0; first < count; first += searched_stretch) {
-    const std::int64_t end = std::min(count, first + searched_stretch);
-    BitsOf<T> key = 0;
-    for (std::int64_t i = first; i < end; ++i) key = op.extremum(key, op.extremum.enter(values[i], i));
+    const std::int64_t length = std::min<std::int64_t>(count - first, searched_stretch);
+    const BitsOf<T> key = reduce_values(op.extremum, values + first, 0, length, keys);
     winner = key > best ? first : winner;
     best = op.extremum(best, key);
   }
@@ -81,10 +100,11 @@ TREEFOLD_INLINE Accumulator reduce_values(const ArgExtremum<T> op, const T* valu
 // Stays in bytes, which fill a vector four times as well as accumulators do.
 TREEFOLD_INLINE Truth::Accumulator reduce_values(const Truth op, const bool* values,
                                                  std::int64_t /*position*/, std::int64_t count,
-                                                 Scratch<Truth::Accumulator>& /*scratch*/) {
+                                                 Truth::Accumulator* /*scratch*/) {
   const auto* bytes = reinterpret_cast<const std::uint8_t*>(values);
   const auto flip = static_cast<std::uint8_t>(op.flip);
   std::uint8_t total = 0;
+  TREEFOLD_UNROLL_FOUR
   for (std::int64_t i = 0; i < count; ++i) total |= bytes[i] ^ flip;
   return total;
 }

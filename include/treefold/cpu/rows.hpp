@@ -72,7 +72,14 @@ template <int count, class Operator, class Accumulator>
   const std::int64_t position = earlier.position;
   const bool exclusive = earlier.kind == ScanKind::exclusive;
   const Accumulator nothing = depth == 0 ? earlier.start : op.neutral();
+  // Rows that share pages defeat the processor's own prefetching, so the next step is asked for in address
+  // order.
+  const bool dense = values.pitch == width && results.pitch == width;
   for_each_pack(op, width, [=]<class Packing>(const Packing& packs, std::int64_t column) {
+    if (Packing::lanes > 1 && dense) {
+      prefetch_after<count * Packing::lanes>(values.first + count * (width + column));
+      prefetch_after<count * Packing::lanes>(results.first + count * (width + column));
+    }
     typename Packing::Pack run[count];
     TREEFOLD_UNROLL
     for (int row = 0; row < count; ++row) run[row] = packs.enter(values[row] + column, position + row);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "treefold/cpu/packs.hpp"
+#include "treefold/cpu/reduce_run.hpp"
 #include "treefold/cpu/totals.hpp"
 
 namespace treefold::detail::cpu {
@@ -51,6 +52,8 @@ class TreeScan {
                                    std::int64_t end) {
     constexpr int lanes = Packing::lanes;
     for (; done_ + count * lanes <= end; done_ += count * lanes) {
+      prefetch_after<count * lanes>(values + done_);
+      prefetch_after<count * lanes>(results + done_);
       typename Packing::Pack run[count];
       TREEFOLD_UNROLL
       for (int i = 0; i < count; ++i)
@@ -82,33 +85,46 @@ class TreeScan {
   std::int64_t done_ = 0;
 };
 
-// Scans at least one value; `results` may be `values`. If `count` is a power of two, returns the run's own
-// total.
-template <class Operator, class Accumulator>
-  requires(!Operator::associative)
-TREEFOLD_INLINE Accumulator scan_values(const Operator& op, const typename Operator::Value* values,
-                                        typename Operator::Output* results, std::int64_t count,
-                                        const Earlier<Accumulator>& earlier) {
-  Accumulator blocks[deepest_totals];
-  return TreeScan<Operator>(op, earlier, blocks).scan(values, results, count);
-}
-
-// For an associative operator: one carry does for all that came before. Returns the new one.
-template <class Operator, class Accumulator>
-  requires(Operator::associative)
-TREEFOLD_INLINE Accumulator scan_values(const Operator op, const typename Operator::Value* values,
-                                        typename Operator::Output* results, std::int64_t count,
-                                        const Earlier<Accumulator>& earlier) {
+// For an associative operator one carry does for all that came before. Calls `put(i, total)` with the scan of
+// `element(i)`, and returns the new carry.
+template <class Operator, class Accumulator, class Element, class Put>
+TREEFOLD_INLINE Accumulator scan_in_a_loop(const Operator op, std::int64_t count,
+                                           const Earlier<Accumulator>& earlier, const Element element,
+                                           const Put put) {
   const bool exclusive = earlier.kind == ScanKind::exclusive;
-  const std::int64_t position = earlier.position;
-  Accumulator carry = earlier.depth == 0 ? op.enter(values[0], position) : *earlier.totals[0];
-  if (earlier.depth == 0) results[0] = op.finish(exclusive ? earlier.start : carry);
-  _Pragma("GCC unroll 4") for (std::int64_t i = 1 - earlier.depth; i < count; ++i) {
+  Accumulator carry = earlier.depth == 0 ? element(0) : *earlier.totals[0];
+  if (earlier.depth == 0) put(0, exclusive ? earlier.start : carry);
+  TREEFOLD_UNROLL_FOUR
+  for (std::int64_t i = 1 - earlier.depth; i < count; ++i) {
     const Accumulator before = carry;
-    carry = op(before, op.enter(values[i], position + i));
-    results[i] = op.finish(exclusive ? before : carry);
+    carry = op(before, element(i));
+    put(i, exclusive ? before : carry);
   }
   return carry;
+}
+
+// Scans at least one value, given scratch space for as many accumulators. `results` may be `values`. Returns
+// an associative operator's new carry; otherwise, if `count` is a power of two, the run's own total.
+template <class Operator, class Accumulator>
+TREEFOLD_INLINE Accumulator scan_values(const Operator op, const typename Operator::Value* values,
+                                        typename Operator::Output* results, std::int64_t count,
+                                        const Earlier<Accumulator>& earlier, Accumulator* scratch) {
+  const std::int64_t position = earlier.position;
+  if constexpr (!Operator::associative) {
+    Accumulator blocks[deepest_totals];
+    return TreeScan<Operator>(op, earlier, blocks).scan(values, results, count);
+  } else if constexpr (enters_apart<Operator>) {
+    enter_values(op, values, position, count, scratch);
+    const Accumulator carry = scan_in_a_loop(
+        op, count, earlier, [=](std::int64_t i) { return scratch[i]; },
+        [=](std::int64_t i, Accumulator total) { scratch[i] = total; });
+    finish_row(op, scratch, results, count);
+    return carry;
+  } else {
+    return scan_in_a_loop(
+        op, count, earlier, [=](std::int64_t i) { return op.enter(values[i], position + i); },
+        [=](std::int64_t i, const Accumulator& total) { results[i] = op.finish(total); });
+  }
 }
 
 }  // namespace TREEFOLD_CPU_TARGET

@@ -10,6 +10,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <cstdlib>
 #include <cstring>
 #include <type_traits>
 #include <utility>
@@ -31,6 +32,9 @@
 #define TREEFOLD_CPU_TARGET baseline
 #endif
 #endif
+
+// Before a loop so short that counting would be half its work.
+#define TREEFOLD_UNROLL_FOUR _Pragma("GCC unroll 4")
 
 // Before a loop whose iterations are independent, though its output may be exactly its input.
 #ifdef __clang__

@@ -14,9 +14,12 @@ struct Tuning {
 
   // One step along a line. Its buffers should fit the first-level cache.
   std::int64_t run_bytes = 16 << 10;
+  // A line that cuts across memory takes steps up to this long, to use more of each cache line that it loads.
+  std::int64_t transposed_run_bytes = 128 << 10;
   // Shorter lines cost more to start than to transpose, so they go side by side in rows.
-  std::int64_t shortest_reduced_run = 16;
+  std::int64_t shortest_reduced_run = 24;
   std::int64_t shortest_scanned_run = 32;
+  std::int64_t shortest_gathered_run = 64;  // for lines that are not contiguous
 
   // Fewer lines than this leave a vector part empty, so each is gathered into a run of its own.
   std::int64_t fewest_lines_in_row = 8;
@@ -39,6 +42,10 @@ struct Tuning {
 inline constexpr int packs_per_scanned_run = 8;
 inline constexpr int rows_per_reduced_step = 8;
 inline constexpr int rows_per_scanned_step = 4;
+// How far ahead a scan asks for memory. Reductions do not: on Zen 3 that slowed them, at every distance.
+inline constexpr int prefetch_bytes = 2048;
+// A transposing copy takes this many rows at a time. More would compete for one set of the cache.
+inline constexpr int transposed_rows = 8;
 // argmin and argmax find the best stretch of this many elements with vectors, and then search only that.
 inline constexpr int searched_stretch = 128;
 

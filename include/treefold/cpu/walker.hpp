@@ -28,7 +28,7 @@ class Walker {
         across_(lines.across[plan.panel_axis].step),
         reader_(task.source, layout(lines, plan.strategy)),
         writer_(task.sink, layout(lines, algorithm == Algorithm::reduce ? Strategy::rows : plan.strategy)),
-        partials_(std::min(plan.run_length, lines.length)) {}
+        scratch_(std::min(plan.run_length, lines.length)) {}
 
   // Starts a panel's totals with what lies outside its tree.
   void begin(const Panel& panel, Totals<Operator>& totals) const {
@@ -93,7 +93,7 @@ class Walker {
       Accumulator* row = totals.next();
       for (std::int64_t line = 0; line < panel.width; ++line, tile.place = tile.place + across_)
         row[line] = reduce_values(task_.op, reader_.read(tile).first, true_position(piece.begin), tile.length,
-                                  partials_);
+                                  scratch_.data());
       totals.push(plan_.run_length);
     }
   }
@@ -104,8 +104,8 @@ class Walker {
       Earlier<Accumulator> before = earlier(totals, piece.begin, kind);
       Accumulator* row = Operator::associative ? totals.carries() : totals.next();
       for (std::int64_t line = 0; line < panel.width; ++line, ++before.totals.first) {
-        row[line] =
-            scan_values(task_.op, reader_.read(tile).first, writer_.open(tile).first, tile.length, before);
+        row[line] = scan_values(task_.op, reader_.read(tile).first, writer_.open(tile).first, tile.length,
+                                before, scratch_.data());
         writer_.close(tile);
         tile.place = tile.place + across_;
       }
@@ -148,7 +148,7 @@ class Walker {
   Offsets across_;
   TileReader<typename Task::Source, typename Operator::Value> reader_;
   TileWriter<typename Task::Sink, typename Operator::Output> writer_;
-  Scratch<Accumulator> partials_;
+  Scratch<Accumulator> scratch_;
 };
 
 }  // namespace TREEFOLD_CPU_TARGET
