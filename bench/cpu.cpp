@@ -1,0 +1,197 @@
+// The CPU back end beside the standard library, oneTBB and a copy.
+#include <omp.h>
+#include <oneapi/tbb/blocked_range.h>
+#include <oneapi/tbb/parallel_reduce.h>
+#include <oneapi/tbb/parallel_scan.h>
+
+#include <algorithm>
+#include <bit>
+#include <chrono>
+#include <cstring>
+#include <functional>
+#include <numeric>
+#include <thread>
+
+#include "report.hpp"
+#include "treefold/treefold.hpp"
+
+namespace treefold::bench {
+namespace {
+
+constexpr std::int64_t large = 1 << 26;  // elements: far more than any cache holds
+
+// Makes the compiler produce a value that nothing reads.
+void keep(float value) { asm volatile("" : : "m"(value) : "memory"); }
+
+// Microseconds a call: the least of several batches, since noise only ever adds.
+double time_of(std::int64_t elements, const std::function<void()>& call) {
+  const std::int64_t batch = std::max<std::int64_t>((1 << 20) / elements, 1);
+  constexpr int fewest_trials = 3;
+  constexpr double enough_microseconds = 80'000;
+  double least = 0;
+  double spent = 0;
+  for (int trial = 0; trial < fewest_trials || spent < enough_microseconds; ++trial) {
+    const auto start = std::chrono::steady_clock::now();
+    for (std::int64_t i = 0; i < batch; ++i) call();
+    const std::chrono::duration<double, std::micro> time = std::chrono::steady_clock::now() - start;
+    least = trial == 0 ? time.count() : std::min(least, time.count());
+    spent += time.count();
+  }
+  return least / static_cast<double>(batch);
+}
+
+// The order's definition, for checking results.
+float tree_sum(const float* line, std::int64_t step, std::int64_t count) {
+  if (count <= 2) return count == 1 ? line[0] : line[0] + line[step];
+  const auto half = static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(count - 1)));
+  return tree_sum(line, step, half) + tree_sum(line + half * step, step, count - half);
+}
+
+void copy(const float* in, float* out, std::int64_t count, int threads) {
+#pragma omp parallel for num_threads(threads) if (threads > 1)
+  for (int part = 0; part < threads; ++part) {
+    const std::int64_t begin = count * part / threads;
+    std::memcpy(out + begin, in + begin, (count * (part + 1) / threads - begin) * sizeof(float));
+  }
+}
+
+using Range = tbb::blocked_range<std::int64_t>;
+// The deterministic reduction does not choose a grain by itself.
+constexpr std::size_t tbb_grain = 1 << 16;
+
+// Each leaf is std::reduce, which is several times as fast as a plain loop and as repeatable.
+float tbb_sum(const float* in, std::int64_t count) {
+  const auto leaf = [&](const Range& range, float total) {
+    return std::reduce(in + range.begin(), in + range.end(), total);
+  };
+  return tbb::parallel_deterministic_reduce(Range(0, count, tbb_grain), 0.0F, leaf, std::plus{});
+}
+
+void tbb_scan(const float* in, float* out, std::int64_t count) {
+  const auto leaf = [&](const Range& range, float total, bool is_final) {
+    if (!is_final) return std::reduce(in + range.begin(), in + range.end(), total);
+    return *(
+        std::inclusive_scan(in + range.begin(), in + range.end(), out + range.begin(), std::plus{}, total) -
+        1);
+  };
+  tbb::parallel_scan(Range(0, count, tbb_grain), 0.0F, leaf, std::plus{});
+}
+
+struct Work {
+  std::string group;
+  Dims shape;
+  int axis;
+  int threads;
+};
+
+class CpuBench {
+ public:
+  explicit CpuBench(Report& report) : report_(report) {
+    // Each thread touches its own share first, which puts that in the memory nearest to it.
+#pragma omp parallel for
+    for (std::int64_t i = 0; i < large; ++i) {
+      std::uint64_t bits = static_cast<std::uint64_t>(i + 1) * 0x9e3779b97f4a7c15;
+      bits = (bits ^ (bits >> 32)) * 0xbf58476d1ce4e5b9;
+      in_[i] = static_cast<float>(static_cast<std::int64_t>(bits)) * 0x1p-63F;
+      out_[i] = 0;
+    }
+  }
+
+  void run(const Work& work) {
+    if (!report_.wants(work.group)) return;
+    const std::int64_t count = element_count(work.shape);
+    const double copy_time = time_of(count, [&] { copy(in_, out_, count, work.threads); });
+    for (const bool scans : {false, true}) {
+      const Dims out_shape = scans ? work.shape : reduced_shape(work.shape, {work.axis});
+      const std::int64_t moved = count + element_count(out_shape);
+      Row row = {.group = work.group,
+                 .call = scans ? "scan" : "reduce",
+                 .shape = {work.shape.begin(), work.shape.end()},
+                 .axis = work.axis,
+                 .threads = work.threads,
+                 .bytes = moved * std::int64_t{sizeof(float)}};
+      row.times.emplace_back("treefold", time_treefold(work, out_shape, scans));
+      row.correct = is_correct(work, scans);
+      row.times.emplace_back("floor",
+                             copy_time * static_cast<double>(moved) / static_cast<double>(2 * count));
+      if (work.shape.size() == 1) time_peers(row, count, scans);
+      report_.add(row);
+    }
+  }
+
+ private:
+  [[nodiscard]] double time_treefold(const Work& work, const Dims& out_shape, bool scans) const {
+    const CpuExecutor cpu = on_cpu({.threads = work.threads});
+    const auto in = view(in_, work.shape);
+    const auto out = view(out_, out_shape);
+    return time_of(element_count(work.shape), [&] {
+      if (scans) return scan(cpu, in, out, sum, {.axis = work.axis});
+      reduce(cpu, in, out, sum, {.axes = {work.axis}});
+    });
+  }
+
+  void time_peers(Row& row, std::int64_t count, bool scans) const {
+    const auto add = [&](const char* peer, const std::function<void()>& call) {
+      row.times.emplace_back(peer, time_of(count, call));
+    };
+    if (row.threads == 1 && scans) {
+      add("std::inclusive_scan", [&] { std::inclusive_scan(in_, in_ + count, out_); });
+    } else if (row.threads == 1) {
+      add("std::accumulate", [&] { keep(std::accumulate(in_, in_ + count, 0.0F)); });
+      add("std::reduce", [&] { keep(std::reduce(in_, in_ + count)); });
+    } else {
+      let_workers_sleep();
+      if (scans) add("tbb::parallel_scan", [&] { tbb_scan(in_, out_, count); });
+      if (!scans) add("tbb::parallel_deterministic_reduce", [&] { keep(tbb_sum(in_, count)); });
+      let_workers_sleep();
+    }
+  }
+
+  // One library's idle workers spin for a while, and would slow the other's.
+  static void let_workers_sleep() { std::this_thread::sleep_for(std::chrono::milliseconds(100)); }
+
+  // Checks the bits of a few results, spread over the lines and along them, and of the very last.
+  [[nodiscard]] bool is_correct(const Work& work, bool scans) const {
+    constexpr std::int64_t samples = 3;
+    const std::int64_t length = work.shape[work.axis];
+    const std::int64_t step = row_major_strides(work.shape)[work.axis];
+    const std::int64_t lines = element_count(work.shape) / length;
+    for (std::int64_t sample = scans || lines > 1 ? 1 : samples; sample <= samples; ++sample) {
+      const std::int64_t line = (lines - 1) * sample / samples;
+      const std::int64_t position = scans ? (length - 1) * sample / samples : length - 1;
+      const std::int64_t first = line / step * step * length + line % step;
+      if (out_[scans ? first + position * step : line] != tree_sum(in_ + first, step, position + 1))
+        return false;
+    }
+    return true;
+  }
+
+  Report& report_;
+  Buffer<float> input_{on_cpu(), {large}};
+  Buffer<float> output_{on_cpu(), {large}};
+  float* in_ = input_.data();
+  float* out_ = output_.data();
+};
+
+}  // namespace
+
+void run_cpu(Report& report) {
+  report.describe("cpu", devices().front().description);
+  const int all = omp_get_max_threads();
+  CpuBench bench(report);
+  for (const std::int64_t count :
+       {std::int64_t{1} << 12, std::int64_t{1} << 16, std::int64_t{1} << 20, large})
+    bench.run({"cpu/flat", {count}, 0, 1});
+  if (all > 1) bench.run({"cpu/threads", {large}, 0, all});
+
+  const std::vector<std::pair<Dims, int>> shapes = {
+      {{3, large / 3}, 1},  {{3, large / 3}, 0},       {{large / 3, 3}, 0},       {{large / 3, 3}, 1},
+      {{large / 2, 2}, 0},  {{large / 1027, 1027}, 1}, {{1027, large / 1027}, 0}, {{8192, 8192}, 1},
+      {{8192, 8192}, 0},    {{large / 64, 64}, 1},     {{large / 64, 64}, 0},     {{512, 128256}, 1},
+      {{16, 4096, 1024}, 1}};
+  for (const auto& [shape, axis] : shapes) bench.run({"cpu/shapes", shape, axis, 1});
+  if (all == 1) return;
+  for (const auto& [shape, axis] : shapes) bench.run({"cpu/threaded-shapes", shape, axis, all});
+}
+
+}  // namespace treefold::bench
