@@ -58,9 +58,7 @@ def main() -> None:
     if not sums:
         parser.error(f"{path} has no one-thread CPU sums; run treefold_bench cpu")
 
-    print(
-        f"{'shape':<20}{'axis':>5}{'treefold us':>14}{'NumPy us':>14}  speed against NumPy {np.__version__}"
-    )
+    print(f"{'shape':<20}{'axis':>5}{'treefold us':>14}{'NumPy us':>14}  against NumPy {np.__version__}")
     for work in sums:
         peer = numpy_microseconds(work)
         ours = work.microseconds
