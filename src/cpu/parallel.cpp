@@ -16,9 +16,8 @@ namespace {
 // many are allowed on any machine, so that a small one can reproduce a larger one's split.
 constexpr int threads_always_allowed = 64;
 
-// The turn moves on within microseconds, unless its holder has lost its processor and could use this one. The
-// spin outlasts a sleeper's waking, or each thread that slept would put the next to sleep.
-constexpr int spins_before_sleeping = 8000;
+// Some tens of microseconds. A thread that holds up a relay for longer has probably lost its processor.
+constexpr int patience_in_spins = 2000;
 
 // A child inherits OpenMP's record of its parent's threads but not the threads, and would wait for them for
 // ever. The watch starts at load time because any other user of OpenMP in the process has the same effect.
@@ -36,29 +35,24 @@ void pause() {
 }  // namespace
 
 std::optional<std::int64_t> WorkQueue::take() {
-  if (abandoned_.load(std::memory_order_relaxed)) return std::nullopt;
-  const std::int64_t item = next_.fetch_add(1, std::memory_order_relaxed);
+  const std::int64_t item = next_++;
   return item < items_ ? std::optional(item) : std::nullopt;
 }
 
-bool WorkQueue::await_turn(std::int64_t item) const {
-  while (true) {
-    const std::int64_t turn = turn_;
-    if (abandoned_) return false;
-    if (turn == item) return true;
-    for (int spins = 0; spins < spins_before_sleeping && turn_ == turn; ++spins) pause();
-    if (turn_ == turn) turn_.wait(turn);
+void WorkQueue::abandon() { next_ = items_; }
+
+Relay::Relay(std::int64_t items) : half_due_(static_cast<std::size_t>(items) + 1) { half_due_[0] = true; }
+
+bool Relay::becomes_due(std::int64_t item) { return half_due_[item].exchange(true); }
+
+bool Relay::reaches(std::int64_t item) {
+  for (int spins = 0;; ++spins) {
+    const std::int64_t stepped = stepped_;
+    if (stepped >= item) return true;
+    if (stepped == stalled_at_) return false;
+    if (spins >= patience_in_spins) stalled_at_ = stepped;
+    pause();
   }
-}
-
-void WorkQueue::pass_turn() {
-  ++turn_;
-  turn_.notify_all();
-}
-
-void WorkQueue::abandon() {
-  abandoned_ = true;
-  pass_turn();  // only to wake the sleepers
 }
 
 void check_thread_limit(int limit) {

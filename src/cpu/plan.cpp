@@ -50,6 +50,10 @@ class Planner {
     return std::abs(step.in) + (scans_ ? std::abs(step.out) : 0);
   }
 
+  [[nodiscard]] std::int64_t shortest_piece() const {
+    return power_of_two_within(2 * tuning_.piece_length_per_byte * workload_.element_bytes - 1);
+  }
+
   [[nodiscard]] std::int64_t shortest_run() const {
     if (lines_.along.size() > 1 || std::abs(lines_.along[0].step.in) != 1)
       return tuning_.shortest_gathered_run;
@@ -102,7 +106,7 @@ class Planner {
         elements_in(tuning_.row_bytes), divide_up(elements_in(tuning_.gathered_panel_bytes), spacing)));
     std::int64_t cuts = divide_up(across().extent, widest);
     // Cutting a reduction's lines is free, so if they are long enough its rows stay wide.
-    const bool cut_lines_instead = !scans_ && length_ / tuning_.shortest_reduced_piece >= 2 * plan_.threads;
+    const bool cut_lines_instead = !scans_ && length_ / shortest_piece() >= 2 * plan_.threads;
     if (!cut_lines_instead && !goes_round(sheets() * cuts)) {
       const std::int64_t even =
           divide_up(divide_up(sheets() * cuts, plan_.threads) * plan_.threads, sheets());
@@ -118,9 +122,9 @@ class Planner {
 
   void share_among_threads() {
     const std::int64_t items = plan_.threads == 1 ? 1 : plan_.threads * tuning_.items_per_thread;
-    const std::int64_t piece_length = power_of_two_within(
-        scans_ ? elements_in(tuning_.scanned_piece_bytes) / plan_.width
-               : std::max(length_ / divide_up(items, plan_.panels), tuning_.shortest_reduced_piece));
+    const std::int64_t wanted = scans_ ? elements_in(tuning_.scanned_piece_bytes) / plan_.width
+                                       : length_ / divide_up(items, plan_.panels);
+    const std::int64_t piece_length = std::max(power_of_two_within(wanted), shortest_piece());
     if (goes_round(plan_.panels) || piece_length >= length_) {
       plan_.piece_length = lines_.length;
       plan_.panels_per_item = std::max<std::int64_t>(plan_.panels / items, 1);

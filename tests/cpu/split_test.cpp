@@ -54,7 +54,7 @@ detail::cpu::Tuning tiny_tuning(Random& random) {
           .gathered_panel_bytes = random.between(1, 2000),
           .smallest_panel = random.between(1, 100),
           .scanned_piece_bytes = random.between(1, 4000),
-          .shortest_reduced_piece = random.between(1, 40)};
+          .piece_length_per_byte = random.between(0, 1)};
 }
 
 // With no kind, a reduction.

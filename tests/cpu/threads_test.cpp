@@ -13,22 +13,26 @@
 #include <atomic>
 #include <bit>
 #include <cfenv>
+#include <chrono>
 #include <climits>
 #include <cmath>
 #include <cstring>
+#include <ranges>
 #include <span>
 #include <stdexcept>
 #include <thread>
 #include <vector>
 
+#include "cpu/shapes.hpp"
 #include "support/order.hpp"
 #include "support/random.hpp"
-#include "treefold/cpu/parallel.hpp"
+#include "treefold/cpu/run.hpp"
 #include "treefold/treefold.hpp"
 
 namespace treefold::test {
 namespace {
 
+using detail::cpu::Relay;
 using detail::cpu::share_out;
 using detail::cpu::WorkQueue;
 
@@ -134,33 +138,59 @@ TEST(CpuThreads, CallsMayComeFromSeveralThreads) {
   }
 }
 
-TEST(CpuThreads, TurnsGoInOrderHoweverFewThreadsTurnUp) {
-  const auto check_turns = [] {
+TEST(CpuThreads, ARelayStepsInOrderHoweverFewThreadsTurnUp) {
+  const auto check_order = [] {
+    constexpr std::int64_t items = 20'000;
+    Relay relay(items);
     std::vector<std::int64_t> order;
-    share_out(200, team, [&](WorkQueue& queue) {
-      while (const auto item = queue.take()) {
-        ASSERT_TRUE(queue.await_turn(*item));
-        order.push_back(*item);
-        queue.pass_turn();
-      }
+    share_out(items, team, [&](WorkQueue& queue) {
+      while (const auto item = queue.take())
+        relay.arrive(*item, [&](std::int64_t due) { order.push_back(due); });
     });
-    EXPECT_EQ(order.size(), 200U);
-    EXPECT_TRUE(std::ranges::is_sorted(order));
+    EXPECT_TRUE(std::ranges::equal(order, std::views::iota(0, int{items})));
   };
-  check_turns();
-  on_every_thread(check_turns);  // OpenMP gives a nested region one thread
+  check_order();
+  on_every_thread(check_order);  // OpenMP gives a nested region one thread
 }
 
-TEST(CpuThreads, AnExceptionReleasesTheWaitersAndReachesTheCaller) {
+// Ones, of which the first does not come until the last has been asked for, or ten seconds have passed.
+struct StallingSource {
+  std::int64_t last;
+  std::atomic<bool>* reached_last;
+  std::atomic<bool>* gave_up;
+
+  std::uint64_t operator()(std::int64_t offset) const {
+    if (offset == last) *reached_last = true;
+    for (int waits = 0; offset == 0 && !*reached_last && !*gave_up; ++waits) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+      if (waits == 10'000) *gave_up = true;
+    }
+    return 1;
+  }
+};
+
+TEST(CpuThreads, AStalledThreadDoesNotStopAScan) {
+  if (detail::cpu::usable_threads(team) < 2) GTEST_SKIP() << "OpenMP is limited to one thread";
+  std::vector<std::uint64_t> results(300'001);
+  std::atomic<bool> reached_last = false;
+  std::atomic<bool> gave_up = false;
+  const detail::Task<detail::Sum<std::uint64_t>, StallingSource, detail::Store<std::uint64_t>> task = {
+      {}, {std::ssize(results) - 1, &reached_last, &gave_up}, {results.data()}, {0}};
+  const auto lines = dense_lines({results.size()}, 0, detail::cpu::Algorithm::scan);
+  detail::cpu::scan_lines(task, lines, detail::ScanKind::inclusive, team);
+  EXPECT_FALSE(gave_up);
+  EXPECT_TRUE(std::ranges::equal(results, std::views::iota(std::size_t{1}, results.size() + 1)));
+}
+
+TEST(CpuThreads, AnExceptionEndsTheWorkAndReachesTheCaller) {
   const auto fail_at_item_five = [](WorkQueue& queue) {
     while (const auto item = queue.take()) {
-      if (!queue.await_turn(*item)) return;
       if (*item == 5) throw std::domain_error("item 5");
-      queue.pass_turn();
     }
   };
-  EXPECT_THROW(share_out(100, 1, fail_at_item_five), std::domain_error);
-  EXPECT_THROW(share_out(100, team, fail_at_item_five), std::domain_error);
+  constexpr std::int64_t endless = std::int64_t{1} << 60;
+  EXPECT_THROW(share_out(endless, 1, fail_at_item_five), std::domain_error);
+  EXPECT_THROW(share_out(endless, team, fail_at_item_five), std::domain_error);
   EXPECT_TRUE(Sample().is_reproduced());
 }
 

@@ -39,31 +39,23 @@ TREEFOLD_INLINE void store_stretch(const Sink sink, std::int64_t first, Step ste
 
 #ifdef TREEFOLD_CPU_AVX2
 // Compilers do not find the F16C instructions by themselves.
-using EightHalves [[gnu::vector_size(16)]] = short;
-using EightFloats [[gnu::vector_size(32)]] = float;
-
 TREEFOLD_INLINE void load_stretch(const Load<float, Float16> source, std::int64_t first,
                                   KnownStep<1> /*step*/, std::int64_t count, float* values) {
   std::int64_t i = 0;
   for (; i + 8 <= count; i += 8) {
-    EightHalves halves;
-    std::memcpy(&halves, source.data + first + i, sizeof(halves));
-    const EightFloats floats = __builtin_ia32_vcvtph2ps256(halves);
-    std::memcpy(values + i, &floats, sizeof(floats));
+    const __m128i halves = _mm_loadu_si128(reinterpret_cast<const __m128i*>(source.data + first + i));
+    _mm256_storeu_ps(values + i, _mm256_cvtph_ps(halves));
   }
   for (; i < count; ++i) values[i] = source(first + i);
 }
 
 TREEFOLD_INLINE void store_stretch(const Store<float, Float16> sink, std::int64_t first,
                                    KnownStep<1> /*step*/, std::int64_t count, const float* results) {
-  constexpr int to_nearest = 0;
   std::int64_t i = 0;
   for (; i + 8 <= count; i += 8) {
-    EightFloats floats;
-    std::memcpy(&floats, results + i, sizeof(floats));
-    floats = Vectors<Sum<float>>::canonical(floats);
-    const EightHalves halves = __builtin_ia32_vcvtps2ph256(floats, to_nearest);
-    std::memcpy(sink.data + first + i, &halves, sizeof(halves));
+    const __m256 floats = Vectors<Sum<float>>::canonical(_mm256_loadu_ps(results + i));
+    const __m128i halves = _mm256_cvtps_ph(floats, _MM_FROUND_TO_NEAREST_INT);
+    _mm_storeu_si128(reinterpret_cast<__m128i*>(sink.data + first + i), halves);
   }
   for (; i < count; ++i) sink(first + i, results[i]);
 }

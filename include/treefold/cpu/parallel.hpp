@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cstdint>
 #include <optional>
+#include <vector>
 
 namespace treefold::detail::cpu {
 
@@ -14,19 +15,36 @@ class WorkQueue {
 
   std::optional<std::int64_t> take();
 
-  // Waits until every earlier item has passed its turn on. Running threads hold all of those, so this cannot
-  // deadlock. False if the work was abandoned.
-  [[nodiscard]] bool await_turn(std::int64_t item) const;
-  void pass_turn();
-
-  // Hands out no more items, and releases the threads that wait for a turn.
+  // Hands out no more items.
   void abandon();
 
  private:
   std::int64_t items_;
-  std::atomic<bool> abandoned_ = false;
-  alignas(64) std::atomic<std::int64_t> next_ = 0;
-  alignas(64) std::atomic<std::int64_t> turn_ = 0;
+  std::atomic<std::int64_t> next_ = 0;
+};
+
+// Takes one step for each item, in order, though the items arrive from any threads in any order. No thread
+// depends on another's progress: an item that arrives early leaves its step to the thread that fills the gap.
+class Relay {
+ public:
+  explicit Relay(std::int64_t items);
+
+  // Calls `step(i)` for each item that this arrival makes due, which may be none.
+  template <class Step>
+  void arrive(std::int64_t item, const Step& step) {
+    for (; becomes_due(item); stepped_ = ++item) step(item);
+  }
+
+  // Whether the steps of all earlier items are done. Waits for them only as long as a running thread needs.
+  [[nodiscard]] bool reaches(std::int64_t item);
+
+ private:
+  bool becomes_due(std::int64_t item);
+
+  // A step is due once its item has arrived and the step before is done. Set by the first of the two.
+  std::vector<std::atomic<bool>> half_due_;
+  std::atomic<std::int64_t> stepped_ = 0;
+  std::atomic<std::int64_t> stalled_at_ = -1;
 };
 
 // A limit on threads is positive, or 0 for the default. Throws otherwise.

@@ -22,12 +22,12 @@ TREEFOLD_INLINE void for_each_pack(const Operator& op, std::int64_t width, const
   }
 }
 
-// Adds `later` onto `earlier`, column by column.
+// Column by column. `combined` may be either operand.
 template <class Operator, class Accumulator>
-[[gnu::noinline]] void combine_rows(const Operator& op, Accumulator* earlier, const Accumulator* later,
-                                    std::int64_t width) {
+[[gnu::noinline]] void combine_rows(const Operator& op, const Accumulator* earlier, const Accumulator* later,
+                                    Accumulator* combined, std::int64_t width) {
   for_each_pack(op, width, [=](const auto& packs, std::int64_t column) {
-    packs.store(packs(packs.load(earlier + column), packs.load(later + column)), earlier + column);
+    packs.store(packs(packs.load(earlier + column), packs.load(later + column)), combined + column);
   });
 }
 

@@ -29,103 +29,95 @@ class Call {
 
   void reduce() const {
     if (plan_.pieces > 1) return reduce_pieces();
-    for_each_panel([&](Walker<Task>& walker, const Panel& panel, Totals<Operator>& totals) {
-      walker.reduce(panel, piece(0), totals);
-      walker.write_results(panel, totals);
+    for_each_panel([&](Walker<Task>& walker) {
+      walker.reduce({0, lines_.length});
+      walker.write_results();
     });
   }
 
   void scan(ScanKind kind) const {
     if (plan_.pieces > 1) return scan_pieces(kind);
-    for_each_panel([&](Walker<Task>& walker, const Panel& panel, Totals<Operator>& totals) {
-      walker.scan(panel, piece(0), kind, totals);
-    });
+    for_each_panel([&](Walker<Task>& walker) { walker.scan({0, lines_.length}, kind); });
   }
 
  private:
   static constexpr std::int64_t element_bytes =
       std::max({sizeof(typename Operator::Value), sizeof(Accumulator), sizeof(typename Operator::Output)});
 
-  [[nodiscard]] Walker<Task> make_walker() const { return {task_, lines_, plan_, algorithm_}; }
-
-  [[nodiscard]] Totals<Operator> make_totals() const {
-    return {task_.op, plan_.width, lines_.length, std::popcount(task_.outside.offset) + 1};
+  [[nodiscard]] Panel panel_of(std::int64_t item) const {
+    return locate_panel(lines_, plan_, item / plan_.pieces);
   }
 
-  [[nodiscard]] Piece piece(std::int64_t index) const {
-    const std::int64_t begin = index * plan_.piece_length;
+  [[nodiscard]] Piece piece_of(std::int64_t item) const {
+    const std::int64_t begin = item % plan_.pieces * plan_.piece_length;
     return {begin, begin + std::min(plan_.piece_length, lines_.length - begin)};
+  }
+
+  // Calls `work(walker, item)` for each item, with a walker for each thread.
+  template <class Function>
+  void for_each_item(std::int64_t items, int threads, const Function& work) const {
+    share_out(items, threads, [&](WorkQueue& queue) {
+      Walker<Task> walker(task_, lines_, plan_, algorithm_);
+      while (const auto item = queue.take()) work(walker, *item);
+    });
   }
 
   template <class Walk>
   void for_each_panel(const Walk& walk) const {
-    share_out(divide_up(plan_.panels, plan_.panels_per_item), plan_.threads, [&](WorkQueue& queue) {
-      Walker<Task> walker = make_walker();
-      Totals<Operator> totals = make_totals();
-      while (const auto item = queue.take()) {
-        const std::int64_t first = *item * plan_.panels_per_item;
-        const std::int64_t end = std::min(first + plan_.panels_per_item, plan_.panels);
-        for (std::int64_t index = first; index < end; ++index) {
-          const Panel panel = locate_panel(lines_, plan_, index);
-          walker.begin(panel, totals);
-          walk(walker, panel, totals);
-        }
-      }
-    });
+    const std::int64_t batch = plan_.panels_per_item;
+    for_each_item(divide_up(plan_.panels, batch), plan_.threads,
+                  [&](Walker<Task>& walker, std::int64_t item) {
+                    for (std::int64_t index = item * batch;
+                         index < std::min((item + 1) * batch, plan_.panels); ++index) {
+                      walker.begin(locate_panel(lines_, plan_, index));
+                      walk(walker);
+                    }
+                  });
   }
 
-  // Every piece is reduced by itself, and then each panel merges its pieces' totals.
+  // Reduces a piece by itself, and merges whatever that lets it.
+  void sum_up(Walker<Task>& walker, std::int64_t item, PieceTotals<Operator>& pieces, Relay& relay) const {
+    const Panel panel = panel_of(item);
+    pieces.set(item, walker.total_of(panel, piece_of(item)), panel.width);
+    relay.arrive(item, [&](std::int64_t due) { pieces.merge(due, panel_of(due).width); });
+  }
+
   void reduce_pieces() const {
     const std::int64_t items = plan_.panels * plan_.pieces;
-    Scratch<Accumulator> storage(items * plan_.width);
-    const Rows<Accumulator> piece_totals = {storage.data(), plan_.width};
-    share_out(items, plan_.threads, [&](WorkQueue& queue) {
-      Walker<Task> walker = make_walker();
-      Totals<Operator> totals = make_totals();
-      while (const auto item = queue.take()) {
-        const Panel panel = locate_panel(lines_, plan_, *item / plan_.pieces);
-        totals.clear(panel.width);
-        walker.reduce(panel, piece(*item % plan_.pieces), totals);
-        std::copy_n(totals.fold(), panel.width, piece_totals[*item]);
-      }
-    });
-    share_out(plan_.panels, 1, [&](WorkQueue& queue) {
-      Walker<Task> walker = make_walker();
-      Totals<Operator> totals = make_totals();
-      while (const auto index = queue.take()) {
-        const Panel panel = locate_panel(lines_, plan_, *index);
-        walker.begin(panel, totals);
-        for (std::int64_t item = *index * plan_.pieces; item < (*index + 1) * plan_.pieces; ++item)
-          totals.push(piece_totals[item], plan_.piece_length);
-        walker.write_results(panel, totals);
-      }
+    PieceTotals<Operator> pieces(task_.op, plan_);
+    Relay relay(items);
+    for_each_item(items, plan_.threads,
+                  [&](Walker<Task>& walker, std::int64_t item) { sum_up(walker, item, pieces, relay); });
+    for_each_item(plan_.panels, 1, [&](Walker<Task>& walker, std::int64_t panel) {
+      walker.begin(locate_panel(lines_, plan_, panel));
+      walker.skip(pieces, panel, plan_.pieces);
+      walker.write_results();
     });
   }
 
-  // A thread reduces a piece, which brings it into the cache. In its turn it trades that total for the totals
-  // of all the earlier pieces, and then scans from the cache. So memory is read once.
+  // Summing a piece up brings it into the cache, and by then the earlier pieces' totals are usually ready. So
+  // it is scanned at once, and memory is read only once. If they are not, it is left for a second pass: a
+  // thread that loses its processor never stops the others.
   void scan_pieces(ScanKind kind) const {
-    Totals<Operator> so_far = make_totals();
-    share_out(plan_.panels * plan_.pieces, plan_.threads, [&](WorkQueue& queue) {
-      Walker<Task> walker = make_walker();
-      Totals<Operator> own = make_totals();
-      Totals<Operator> totals = make_totals();
-      while (const auto item = queue.take()) {
-        const Panel panel = locate_panel(lines_, plan_, *item / plan_.pieces);
-        const std::int64_t index = *item % plan_.pieces;
-        own.clear(panel.width);
-        walker.reduce(panel, piece(index), own);
-        const Accumulator* own_total = own.fold();
-
-        if (!queue.await_turn(*item)) return;
-        if (index == 0) walker.begin(panel, so_far);
-        totals.continue_from(so_far);
-        so_far.push(own_total, plan_.piece_length);
-        queue.pass_turn();
-
-        walker.scan(panel, piece(index), kind, totals);
-      }
+    const std::int64_t items = plan_.panels * plan_.pieces;
+    PieceTotals<Operator> pieces(task_.op, plan_);
+    Relay relay(items);
+    const auto scan_piece = [&](Walker<Task>& walker, std::int64_t item) {
+      walker.begin(panel_of(item));
+      walker.skip(pieces, item / plan_.pieces, item % plan_.pieces);
+      walker.scan(piece_of(item), kind);
+    };
+    Scratch<std::int64_t> storage(items);
+    std::int64_t* const put_off = storage.data();
+    std::atomic<std::int64_t> count_put_off = 0;
+    for_each_item(items, plan_.threads, [&](Walker<Task>& walker, std::int64_t item) {
+      sum_up(walker, item, pieces, relay);
+      if (relay.reaches(item)) return scan_piece(walker, item);
+      put_off[count_put_off++] = item;
     });
+    if (count_put_off == 0) return;
+    for_each_item(count_put_off, plan_.threads,
+                  [&](Walker<Task>& walker, std::int64_t index) { scan_piece(walker, put_off[index]); });
   }
 
   const Task& task_;

@@ -6,7 +6,7 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
+#include <atomic>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -31,6 +31,10 @@
 #else
 #define TREEFOLD_CPU_TARGET baseline
 #endif
+#endif
+
+#ifdef TREEFOLD_CPU_AVX2
+#include <immintrin.h>
 #endif
 
 // Before a loop so short that counting would be half its work.

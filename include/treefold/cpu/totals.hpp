@@ -32,12 +32,6 @@ class Totals {
     covered_ = 0;
   }
 
-  // Takes all of `other` as lying outside.
-  void continue_from(const Totals& other) {
-    clear(other.width_);
-    for (; depth_ < other.depth_; ++depth_) std::copy_n(other.rows_[depth_], width_, rows_[depth_]);
-  }
-
   [[nodiscard]] int depth() const { return depth_; }
   [[nodiscard]] Rows<const Accumulator> rows() const { return {rows_.first, rows_.pitch}; }
 
@@ -49,11 +43,6 @@ class Totals {
   void push(std::int64_t size) {
     add_row(blocks_completed(covered_, size));
     covered_ += size;
-  }
-
-  void push(const Accumulator* row, std::int64_t size) {
-    std::copy_n(row, width_, next());
-    push(size);
   }
 
   // For what precedes the first block and never merges with one: the initial value, and earlier pieces.
@@ -84,7 +73,8 @@ class Totals {
   }
 
   void merge(int times) {
-    for (; times > 0; --times, --depth_) combine_rows(op_, rows_[depth_ - 2], rows_[depth_ - 1], width_);
+    for (; times > 0; --times, --depth_)
+      combine_rows(op_, rows_[depth_ - 2], rows_[depth_ - 1], rows_[depth_ - 2], width_);
   }
 
   const Operator& op_;
@@ -93,6 +83,45 @@ class Totals {
   std::int64_t width_ = 0;
   int depth_ = 0;
   std::int64_t covered_ = 0;
+};
+
+// A row for each piece of each panel, as a Fenwick tree: once merged, a piece's row holds the total of the
+// largest aligned block of pieces that ends with it. Items number the pieces, panel after panel.
+template <class Operator>
+class PieceTotals {
+ public:
+  using Accumulator = typename Operator::Accumulator;
+
+  PieceTotals(const Operator& op, const Plan& plan)
+      : op_(op),
+        pieces_(plan.pieces),
+        storage_(plan.panels * plan.pieces * plan.width),
+        rows_{storage_.data(), plan.width} {}
+
+  void set(std::int64_t item, const Accumulator* row, std::int64_t width) {
+    std::copy_n(row, width, rows_[item]);
+  }
+
+  // The panel's earlier pieces must be merged already.
+  void merge(std::int64_t item, std::int64_t width) {
+    for (std::int64_t size = 1; (item % pieces_ & size) != 0; size *= 2)
+      combine_rows(op_, rows_[item - size], rows_[item], rows_[item], width);
+  }
+
+  // Pushes the blocks that make up a panel's first `count` pieces, one for each set bit.
+  void push_onto(Totals<Operator>& totals, std::int64_t panel, std::int64_t count, std::int64_t width) const {
+    for (std::int64_t covered = 0; covered < count;) {
+      covered += static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(count - covered)));
+      std::copy_n(rows_[panel * pieces_ + covered - 1], width, totals.next());
+      totals.push_outside();
+    }
+  }
+
+ private:
+  const Operator& op_;
+  std::int64_t pieces_;
+  Scratch<Accumulator> storage_;
+  Rows<Accumulator> rows_;
 };
 
 }  // namespace TREEFOLD_CPU_TARGET

@@ -34,8 +34,9 @@ struct Tuning {
 
   // A piece of a scan is read twice, the second time from the second-level cache.
   std::int64_t scanned_piece_bytes = 128 << 10;
-  // Each piece of a reduction leaves one total for each line, and this keeps those few beside the input.
-  std::int64_t shortest_reduced_piece = 2048;
+  // Each piece leaves one total for each line. With this many positions for each byte of one, those stay
+  // under 1% of even a one-byte input.
+  std::int64_t piece_length_per_byte = 128;
 };
 
 // What the kernels hold in registers, and so need at compile time.

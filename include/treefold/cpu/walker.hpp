@@ -22,44 +22,59 @@ class Walker {
   using Operator = typename Task::Operator;
   using Accumulator = typename Task::Accumulator;
 
-  Walker(const Task& task, const Lines& lines, const Plan& plan, Algorithm algorithm)
+  [[gnu::noinline]] Walker(const Task& task, const Lines& lines, const Plan& plan, Algorithm algorithm)
       : task_(task),
         plan_(plan),
         across_(lines.across[plan.panel_axis].step),
         reader_(task.source, layout(lines, plan.strategy)),
         writer_(task.sink, layout(lines, algorithm == Algorithm::reduce ? Strategy::rows : plan.strategy)),
-        scratch_(std::min(plan.run_length, lines.length)) {}
+        scratch_(std::min(plan.run_length, lines.length)),
+        totals_(task.op, plan.width, lines.length, std::popcount(task.outside.offset) + 1) {}
 
-  // Starts a panel's totals with what lies outside its tree.
-  void begin(const Panel& panel, Totals<Operator>& totals) const {
+  // Moves to the start of a panel, behind which lies only what is outside its tree.
+  [[gnu::noinline]] void begin(const Panel& panel) {
     const Outside<Accumulator>& outside = task_.outside;
-    totals.clear(panel.width);
-    if (outside.has_initial) push_start(panel, totals);
+    panel_ = panel;
+    totals_.clear(panel_.width);
+    if (outside.has_initial) push_start();
     for (int block = std::popcount(outside.offset) - 1; block >= 0; --block) {
-      for (std::int64_t line = 0; line < panel.width; ++line)
-        totals.next()[line] = outside.totals[panel.place.totals + line * across_.totals + block];
-      totals.push_outside();
+      for (std::int64_t line = 0; line < panel_.width; ++line)
+        totals_.next()[line] = outside.totals[panel_.place.totals + line * across_.totals + block];
+      totals_.push_outside();
     }
   }
 
-  [[gnu::noinline]] void reduce(const Panel& panel, Piece piece, Totals<Operator>& totals) {
-    if (plan_.strategy == Strategy::runs) return reduce_runs(panel, piece, totals);
-    reduce_steps<rows_per_reduced_step>(panel, piece, totals);
-    reduce_steps<1>(panel, piece, totals);
+  // Moves past the panel's first `count` pieces, whose totals are known.
+  [[gnu::noinline]] void skip(const PieceTotals<Operator>& pieces, std::int64_t panel, std::int64_t count) {
+    pieces.push_onto(totals_, panel, count, panel_.width);
+  }
+
+  // One piece alone, as a row that lasts until the next call.
+  const Accumulator* total_of(const Panel& panel, Piece piece) {
+    panel_ = panel;
+    totals_.clear(panel_.width);
+    reduce(piece);
+    return totals_.fold();
+  }
+
+  [[gnu::noinline]] void reduce(Piece piece) {
+    if (plan_.strategy == Strategy::runs) return reduce_runs(piece);
+    reduce_steps<rows_per_reduced_step>(piece);
+    reduce_steps<1>(piece);
   }
 
   // Ends a reduction.
-  [[gnu::noinline]] void write_results(const Panel& panel, Totals<Operator>& totals) {
-    if (totals.depth() == 0) push_start(panel, totals);
-    const Tile tile = {panel.place, 0, 1, panel.width};
-    finish_row(task_.op, totals.fold(), writer_.open(tile).first, panel.width);
+  [[gnu::noinline]] void write_results() {
+    if (totals_.depth() == 0) push_start();
+    const Tile tile = {panel_.place, 0, 1, panel_.width};
+    finish_row(task_.op, totals_.fold(), writer_.open(tile).first, panel_.width);
     writer_.close(tile);
   }
 
-  [[gnu::noinline]] void scan(const Panel& panel, Piece piece, ScanKind kind, Totals<Operator>& totals) {
-    if (plan_.strategy == Strategy::runs) return scan_runs(panel, piece, kind, totals);
-    if constexpr (!Operator::associative) scan_steps<rows_per_scanned_step>(panel, piece, kind, totals);
-    scan_steps<1>(panel, piece, kind, totals);
+  [[gnu::noinline]] void scan(Piece piece, ScanKind kind) {
+    if (plan_.strategy == Strategy::runs) return scan_runs(piece, kind);
+    if constexpr (!Operator::associative) scan_steps<rows_per_scanned_step>(piece, kind);
+    scan_steps<1>(piece, kind);
   }
 
  private:
@@ -76,68 +91,69 @@ class Walker {
     return static_cast<std::int64_t>(task_.outside.offset + static_cast<std::uint64_t>(position));
   }
 
-  [[nodiscard]] Earlier<Accumulator> earlier(const Totals<Operator>& totals, std::int64_t position,
-                                             ScanKind kind) const {
-    return {totals.rows(), totals.depth(), true_position(position), kind, task_.outside.start};
+  [[nodiscard]] Earlier<Accumulator> earlier(std::int64_t position, ScanKind kind) const {
+    return {totals_.rows(), totals_.depth(), true_position(position), kind, task_.outside.start};
   }
 
-  [[gnu::noinline]] void push_start(const Panel& panel, Totals<Operator>& totals) const {
-    std::fill_n(totals.next(), panel.width, task_.outside.start);
-    totals.push_outside();
+  [[gnu::noinline]] void push_start() {
+    std::fill_n(totals_.next(), panel_.width, task_.outside.start);
+    totals_.push_outside();
   }
 
   // The lines advance together, so that interleaved ones share what is in the cache.
-  void reduce_runs(const Panel& panel, Piece piece, Totals<Operator>& totals) {
+  void reduce_runs(Piece piece) {
     for (; piece.begin < piece.end; piece.begin += plan_.run_length) {
-      Tile tile = {panel.place, piece.begin, std::min(plan_.run_length, piece.end - piece.begin), 1};
-      Accumulator* row = totals.next();
-      for (std::int64_t line = 0; line < panel.width; ++line, tile.place = tile.place + across_)
+      Tile tile = {panel_.place, piece.begin, std::min(plan_.run_length, piece.end - piece.begin), 1};
+      Accumulator* row = totals_.next();
+      for (std::int64_t line = 0; line < panel_.width; ++line, tile.place = tile.place + across_)
         row[line] = reduce_values(task_.op, reader_.read(tile).first, true_position(piece.begin), tile.length,
                                   scratch_.data());
-      totals.push(plan_.run_length);
+      totals_.push(plan_.run_length);
     }
   }
 
-  void scan_runs(const Panel& panel, Piece piece, ScanKind kind, Totals<Operator>& totals) {
+  void scan_runs(Piece piece, ScanKind kind) {
     for (; piece.begin < piece.end; piece.begin += plan_.run_length) {
-      Tile tile = {panel.place, piece.begin, std::min(plan_.run_length, piece.end - piece.begin), 1};
-      Earlier<Accumulator> before = earlier(totals, piece.begin, kind);
-      Accumulator* row = Operator::associative ? totals.carries() : totals.next();
-      for (std::int64_t line = 0; line < panel.width; ++line, ++before.totals.first) {
+      Tile tile = {panel_.place, piece.begin, std::min(plan_.run_length, piece.end - piece.begin), 1};
+      Earlier<Accumulator> before = earlier(piece.begin, kind);
+      Accumulator* row = Operator::associative ? totals_.carries() : totals_.next();
+      for (std::int64_t line = 0; line < panel_.width; ++line, ++before.totals.first) {
         row[line] = scan_values(task_.op, reader_.read(tile).first, writer_.open(tile).first, tile.length,
                                 before, scratch_.data());
         writer_.close(tile);
         tile.place = tile.place + across_;
       }
       // No step follows a short one, which has no true total.
-      if (!Operator::associative && piece.end - piece.begin > plan_.run_length) totals.push(plan_.run_length);
+      if (!Operator::associative && piece.end - piece.begin > plan_.run_length)
+        totals_.push(plan_.run_length);
     }
   }
 
   // Takes steps of `count` rows off the front of the piece, for as long as it has that many.
   template <int count>
-  void reduce_steps(const Panel& panel, Piece& piece, Totals<Operator>& totals) {
+  void reduce_steps(Piece& piece) {
     for (; piece.end - piece.begin >= count; piece.begin += count) {
-      const auto values = reader_.read({panel.place, piece.begin, count, panel.width});
-      reduce_rows<count>(task_.op, values, true_position(piece.begin), panel.width, totals.next());
-      totals.push(count);
+      const auto values = reader_.read({panel_.place, piece.begin, count, panel_.width});
+      reduce_rows<count>(task_.op, values, true_position(piece.begin), panel_.width, totals_.next());
+      totals_.push(count);
     }
   }
 
   template <int count>
-  void scan_steps(const Panel& panel, Piece& piece, ScanKind kind, Totals<Operator>& totals) {
+  void scan_steps(Piece& piece, ScanKind kind) {
     for (; piece.end - piece.begin >= count; piece.begin += count) {
-      const Tile tile = {panel.place, piece.begin, count, panel.width};
+      const Tile tile = {panel_.place, piece.begin, count, panel_.width};
       const auto values = reader_.read(tile);
       const auto results = writer_.open(tile);
-      const Earlier<Accumulator> before = earlier(totals, piece.begin, kind);
+      const Earlier<Accumulator> before = earlier(piece.begin, kind);
       if constexpr (!Operator::associative) {
-        scan_rows<count>(task_.op, values, results, panel.width, before, totals.next());
-        if (piece.end - piece.begin > count) totals.push(count);
+        scan_rows<count>(task_.op, values, results, panel_.width, before, totals_.next());
+        if (piece.end - piece.begin > count) totals_.push(count);
       } else if (before.depth == 0) {
-        scan_first_row(task_.op, values, results[0], panel.width, before, totals.carries());
+        scan_first_row(task_.op, values, results[0], panel_.width, before, totals_.carries());
       } else {
-        scan_row_onto(task_.op, values[0], results[0], before.position, panel.width, kind, totals.carries());
+        scan_row_onto(task_.op, values[0], results[0], before.position, panel_.width, kind,
+                      totals_.carries());
       }
       writer_.close(tile);
     }
@@ -149,6 +165,8 @@ class Walker {
   TileReader<typename Task::Source, typename Operator::Value> reader_;
   TileWriter<typename Task::Sink, typename Operator::Output> writer_;
   Scratch<Accumulator> scratch_;
+  Panel panel_{};
+  Totals<Operator> totals_;
 };
 
 }  // namespace TREEFOLD_CPU_TARGET
