@@ -14,15 +14,12 @@ llvm_tool() {
 # install_python_packages [PACKAGE...]: those and the pinned ones, into .venv.
 install_python_packages() {
   local stamp=$root/.venv/installed wanted
-  wanted="$root $(<"$root/scripts/requirements.txt")"
-  if [[ ! -f $stamp || $(<"$stamp") != "$wanted" ]]; then
-    rm -rf "$root/.venv"
-    hash -r
-    quietly python3 -m venv "$root/.venv" || die "cannot create .venv"
-  elif (($# == 0)); then
-    return
-  fi
+  wanted="$root $(<"$root/scripts/requirements.txt") $*"
+  [[ -f $stamp && $(<"$stamp") == "$wanted" ]] && return
   say "installing scripts/requirements.txt ${*:+and $* }into .venv"
+  rm -rf "$root/.venv"
+  hash -r
+  quietly python3 -m venv "$root/.venv" || die "cannot create .venv"
   quietly "$root/.venv/bin/python" -m pip install -r "$root/scripts/requirements.txt" "$@" || die "pip failed"
   printf '%s\n' "$wanted" >"$stamp"
 }
