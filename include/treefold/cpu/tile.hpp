@@ -38,13 +38,15 @@ struct Patch {
 inline Patch leading_patch(const Tile& tile, const Axes& along, Offsets across) {
   const Axis& last = along.back();
   const Offsets place = tile.place + locate(along, tile.position);
-  const std::int64_t skipped = along.size() == 1 ? tile.position : tile.position % last.extent;
-  const Axis stretch = {std::min(tile.length, last.extent - skipped), last.step};
+  // One axis holds any tile whole, even the results of empty lines.
+  const bool one_axis = along.size() == 1;
+  const std::int64_t skipped = one_axis ? 0 : tile.position % last.extent;
+  const Axis stretch = {one_axis ? tile.length : std::min(tile.length, last.extent - skipped), last.step};
   if (tile.width > 1) {
     if (last.step == across * tile.width) return {place, {1, {}}, {stretch.extent * tile.width, across}};
     return {place, stretch, {tile.width, across}};
   }
-  if (skipped > 0 || tile.length <= last.extent) return {place, {1, {}}, stretch};
+  if (skipped > 0 || stretch.extent == tile.length) return {place, {1, {}}, stretch};
   const Axis& next = along[along.size() - 2];
   const std::int64_t left = next.extent - tile.position / last.extent % next.extent;
   return {place, {std::min(tile.length / last.extent, left), next.step}, last};

@@ -30,7 +30,7 @@ struct Tuning {
   // A panel that is gathered position by position is read many times, so it should fit the first-level cache.
   std::int64_t gathered_panel_bytes = 16 << 10;
   // A panel of fewer elements is mostly overhead, so it takes its lines from another axis.
-  std::int64_t smallest_panel = 128;
+  std::int64_t smallest_panel = 48;
 
   // A piece of a scan is read twice, the second time from the second-level cache.
   std::int64_t scanned_piece_bytes = 128 << 10;
