@@ -3,7 +3,11 @@ find_package(nlohmann_json REQUIRED)
 find_package(TBB REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 
-file(GLOB cpu_sources CONFIGURE_DEPENDS cpu*.cpp)
-add_executable(treefold_bench main.cpp report.cpp ${cpu_sources})
+add_executable(treefold_bench main.cpp report.cpp cpu.cpp)
 target_link_libraries(treefold_bench PRIVATE
   treefold::treefold CLI11::CLI11 nlohmann_json::nlohmann_json TBB::tbb OpenMP::OpenMP_CXX)
+target_compile_definitions(treefold_bench PRIVATE TREEFOLD_BENCH_CUDA=$<BOOL:${TREEFOLD_CUDA}>)
+if(TREEFOLD_CUDA)
+  target_sources(treefold_bench PRIVATE cub_peers.cu cuda.cpp cuda_rig.cpp)
+  target_link_libraries(treefold_bench PRIVATE CUDA::cudart_static)
+endif()

@@ -12,7 +12,8 @@ int run(int argc, char** argv) {
   CLI::App app("Times treefold beside its peers. Exit status 1 means a wrong result.");
   std::vector<std::string> groups;
   std::string path;
-  app.add_option("groups", groups, "Groups to run, or their prefixes: cpu, cuda, cuda/flat, ... (default: all)");
+  app.add_option("groups", groups,
+                 "Groups to run, or their prefixes: cpu, cuda, cuda/flat, ... (default: all)");
   app.add_option("--json", path, "Write the timings to this file");
   CLI11_PARSE(app, argc, argv);
 

@@ -21,8 +21,8 @@ void Report::describe(const std::string& key, const std::string& value) {
 
 void Report::add(const Row& row) {
   rows_.push_back(row);
-  std::printf("%s %s %s %s %s axis %d", row.group.c_str(), row.call.c_str(), row.op.c_str(), row.dtype.c_str(),
-              to_string(Dims(row.shape)).c_str(), row.axis);
+  std::printf("%s %s %s %s %s axis %d", row.group.c_str(), row.call.c_str(), row.op.c_str(),
+              row.dtype.c_str(), to_string(Dims(row.shape)).c_str(), row.axis);
   if (row.threads > 0) std::printf(" threads %d", row.threads);
   std::printf("%s%s: %.1f us", row.note.empty() ? "" : " ", row.note.c_str(), row.times.front().second);
   for (std::size_t peer = 1; peer < row.times.size(); ++peer) {
@@ -46,9 +46,17 @@ std::string Report::json() const {
   for (const Row& row : rows_) {
     Json times;
     for (const auto& [who, time] : row.times) times[who] = time;
-    rows.push_back({{"group", row.group}, {"call", row.call}, {"op", row.op}, {"dtype", row.dtype},
-                    {"shape", row.shape}, {"axis", row.axis}, {"threads", row.threads}, {"note", row.note},
-                    {"bytes", row.bytes}, {"correct", row.correct}, {"microseconds", times}});
+    rows.push_back({{"group", row.group},
+                    {"call", row.call},
+                    {"op", row.op},
+                    {"dtype", row.dtype},
+                    {"shape", row.shape},
+                    {"axis", row.axis},
+                    {"threads", row.threads},
+                    {"note", row.note},
+                    {"bytes", row.bytes},
+                    {"correct", row.correct},
+                    {"microseconds", times}});
   }
   return Json{{"machine", machine_}, {"rows", rows}}.dump(1) + "\n";
 }

@@ -18,8 +18,8 @@ struct Row {
   std::string dtype = "float32";
   std::vector<std::int64_t> shape = {};
   int axis = 0;
-  int threads = 0;        // on the CPU
-  std::string note = {};  // anything else that tells rows apart
+  int threads = 0;         // on the CPU
+  std::string note = {};   // anything else that tells rows apart
   std::int64_t bytes = 0;  // that must move: the input once and the output once
   bool correct = false;    // whether treefold's result was checked and right
   // Microseconds a call, treefold's first. "floor" is `bytes` over the copy rate of the same run.

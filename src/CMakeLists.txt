@@ -1,7 +1,7 @@
 add_library(treefold
   buffer.cpp dims.cpp executor.cpp names.cpp reduce.cpp scan.cpp
   checks/overlap.cpp checks/types.cpp checks/views.cpp
-  plan/lines.cpp)
+  plan/direct.cpp plan/grid.cpp plan/lines.cpp plan/tile_walk.cpp plan/tiles.cpp)
 add_library(treefold::treefold ALIAS treefold)
 target_compile_features(treefold PUBLIC cxx_std_20)
 target_include_directories(treefold

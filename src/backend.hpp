@@ -48,6 +48,9 @@ class Backend {
 
   [[nodiscard]] virtual void* allocate(std::size_t bytes) const = 0;
   virtual void release(void* memory) const noexcept = 0;
+  // For memory that lives within one call, where a back end has a cheaper way.
+  [[nodiscard]] virtual void* allocate_temporary(std::size_t bytes) const { return allocate(bytes); }
+  virtual void release_temporary(void* memory) const noexcept { release(memory); }
   // Both follow the queued calls, and wait.
   virtual void copy_from_host(void* destination, const void* source, std::size_t bytes) const = 0;
   virtual void copy_to_host(void* destination, const void* source, std::size_t bytes) const = 0;

@@ -2,12 +2,12 @@
 #include "treefold/reduce.hpp"
 
 #include <bitset>
+#include <memory>
 
 #include "checks/overlap.hpp"
 #include "checks/types.hpp"
 #include "checks/views.hpp"
 #include "message.hpp"
-#include "treefold/buffer.hpp"
 
 namespace treefold {
 namespace detail {
@@ -87,9 +87,12 @@ void reduce_to_host(const Executor& executor, const AnyConstView& in, DType type
     fail(ErrorKind::shape, call, ": the result has shape ", shape, ", not one value; pass an output view");
   }
   if (executor.space() == Space::host) return reduce(executor, in, view(result, type, shape), op, options);
-  AnyBuffer on_device(executor, type, shape);
-  reduce(executor, in, on_device.view(), op, options);
-  on_device.copy_to_host(result, size_of(type));
+  const Backend& backend = executor.backend();
+  const auto release = [&](void* memory) { backend.release_temporary(memory); };
+  const std::unique_ptr<void, decltype(release)> on_device(backend.allocate_temporary(size_of(type)),
+                                                           release);
+  reduce(executor, in, view(on_device.get(), type, shape), op, options);
+  backend.copy_to_host(result, on_device.get(), size_of(type));
 }
 
 }  // namespace detail

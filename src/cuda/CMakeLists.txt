@@ -1,1 +1,8 @@
-target_sources(treefold PRIVATE absent.cpp)
+if(TREEFOLD_CUDA)
+  target_sources(treefold PRIVATE
+    sum.cu product.cu extremum.cu arg_extremum.cu truth.cu
+    backend.cpp probe.cpp scratch.cpp)
+  target_link_libraries(treefold PRIVATE CUDA::cudart_static)
+else()
+  target_sources(treefold PRIVATE absent.cpp)
+endif()

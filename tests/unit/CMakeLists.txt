@@ -1,5 +1,5 @@
 add_executable(treefold_unit
-  buffer_test.cpp half_test.cpp lines_test.cpp names_test.cpp overlap_test.cpp view_test.cpp)
+  buffer_test.cpp gpu_plan_test.cpp half_test.cpp lines_test.cpp names_test.cpp overlap_test.cpp view_test.cpp)
 target_link_libraries(treefold_unit PRIVATE treefold_test_support GTest::gtest_main)
 
 # Only the sweeps gain more from optimisation than it costs.

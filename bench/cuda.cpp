@@ -1,0 +1,109 @@
+// What is timed on the GPU.
+#include <algorithm>
+#include <cmath>
+#include <cstdio>
+#include <random>
+#include <vector>
+
+#include "cub_peers.hpp"
+#include "cuda_rig.hpp"
+
+namespace treefold::bench {
+namespace {
+
+constexpr std::int64_t large = 1 << 28;
+using Works = std::vector<Work>;
+
+void add_both(Works& works, Work work) {
+  for (const bool scan : {false, true}) {
+    work.scan = scan;
+    works.push_back(work);
+  }
+}
+
+Works flat_sizes() {
+  Works works;
+  for (const int bits : {10, 13, 16, 18, 20, 22, 24, 26, 28}) add_both(works, {.shape = {1 << bits}});
+  return works;
+}
+
+Works flat_types() {
+  Works works;
+  add_both(works, {.shape = {large}, .op = Op::max});
+  works.push_back({.shape = {large}, .op = Op::argmax});
+  for (const DType type : {DType::float64, DType::float16, DType::int64, DType::int32})
+    add_both(works, {.shape = {large}, .in = type});
+  add_both(works, {.shape = {large}, .in = DType::int32, .out = DType::int64});
+  return works;
+}
+
+Works thirteen_shapes() {
+  const std::vector<std::pair<Dims, int>> shapes = {
+      {{large}, 0},        {{3, 89478485}, 1},  {{89478485, 3}, 0},   {{89478485, 3}, 1},  {{3, 89478485}, 0},
+      {{261378, 1027}, 1}, {{1027, 261378}, 0}, {{16384, 16384}, 1},  {{16384, 16384}, 0}, {{4194304, 64}, 1},
+      {{4194304, 64}, 0},  {{2048, 128256}, 1}, {{64, 4096, 1024}, 1}};
+  Works works;
+  for (const auto& [shape, axis] : shapes) add_both(works, {.shape = shape, .axes = {axis}});
+  return works;
+}
+
+// One to four axes with 2^26 to 2^27 elements, the extents log-uniform and at least 2.
+Works random_shapes() {
+  std::mt19937_64 bits(2026);  // NOLINT(bugprone-random-generator-seed): the same shapes in every run
+  const auto unit = [&] { return static_cast<double>(bits() >> 11) * 0x1p-53; };
+  const auto below = [&](int limit) { return static_cast<int>(bits() % limit); };
+  Works works;
+  for (int made = 0; made < 200; ++made) {
+    const int rank = below(20) == 0 ? 1 : 2 + below(3);
+    double left = std::exp2(26 + unit() / 2);
+    Dims shape;
+    for (int axis = rank - 1; axis > 0; --axis) {
+      shape.push_back(static_cast<std::int64_t>(2 * std::pow(left / std::exp2(axis + 1), unit())));
+      left /= static_cast<double>(shape.back());
+    }
+    shape.push_back(static_cast<std::int64_t>(std::ceil(left)));
+    for (int axis = rank - 1; axis > 0; --axis) std::swap(shape[axis], shape[below(axis + 1)]);
+    add_both(works, {.shape = shape, .axes = {below(rank)}, .in_shift = below(4), .out_shift = below(4)});
+  }
+  return works;
+}
+
+// Layouts and types off the main roads.
+Works other_cases() {
+  Works works = {{.scan = true, .shape = {large}, .reverse = true},
+                 {.shape = {256, 256, 4096}, .axes = {0, 2}},
+                 {.shape = {16384, 16384}, .axes = {0, 1}, .column_major = true},
+                 {.scan = true, .shape = {16384, 16384}, .axes = {1}, .column_major = true},
+                 {.shape = {16384, 16384}, .axes = {0}, .op = Op::argmax}};
+  add_both(works, {.shape = {large}, .in_shift = 1, .out_shift = 2});
+  add_both(works, {.shape = {large / 2, 2}});
+  for (const DType type : {DType::float64, DType::float16, DType::uint8}) {
+    const DType out = result_dtype(Op::sum, type);
+    add_both(works, {.shape = {large}, .in = type, .out = out});
+    add_both(works, {.shape = {16384, 16384}, .in = type, .out = out});
+    add_both(works, {.shape = {261378, 1027}, .axes = {1}, .in = type, .out = out});
+  }
+  return works;
+}
+
+}  // namespace
+
+void run_cuda(Report& report) {
+  const Device gpu = devices().at(1);
+  report.describe("gpu", gpu.available ? gpu.description : "none: " + gpu.description);
+  if (!gpu.available) return;
+  CudaRig rig;
+  report.describe("cub", cub_version());
+  report.describe("copy_gb_per_s", std::to_string(std::lround(rig.copy_rate() / 1e3)));
+  const auto run = [&](const std::string& group, const Works& works) {
+    if (!report.wants(group)) return;
+    for (const Work& work : works) report.add(rig.measure(group, work));
+  };
+  run("cuda/flat", flat_sizes());
+  run("cuda/shapes", thirteen_shapes());
+  run("cuda/random", random_shapes());
+  run("cuda/types", flat_types());
+  run("cuda/other", other_cases());
+}
+
+}  // namespace treefold::bench

@@ -1,0 +1,64 @@
+// Times one call on the GPU, beside CUB and a copy, and checks it against the CPU back end.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "report.hpp"
+#include "treefold/treefold.hpp"
+
+namespace treefold::bench {
+
+struct Work {
+  bool scan = false;
+  Dims shape;
+  Dims axes = {0};  // a scan has one
+  Op op = Op::sum;
+  DType in = DType::float32;
+  std::optional<DType> out = std::nullopt;  // by default the input's, or int64 for argmax
+  bool reverse = false;
+  bool column_major = false;
+  std::int64_t in_shift = 0;  // elements past an aligned address
+  std::int64_t out_shift = 0;
+};
+
+class CudaRig {
+ public:
+  CudaRig();
+
+  [[nodiscard]] Row measure(const std::string& group, const Work& work);
+  // Bytes read plus bytes written, per microsecond, by a device-to-device copy of 1 GiB.
+  [[nodiscard]] double copy_rate() const { return copy_rate_; }
+
+ private:
+  template <auto destroy>
+  struct Destroy {
+    void operator()(auto* handle) const { static_cast<void>(destroy(handle)); }
+  };
+  using Pinned = std::unique_ptr<std::byte, Destroy<cudaFreeHost>>;
+  // Takes the byte offset of the slice of the pools that the call should use.
+  using Call = std::function<void(std::int64_t)>;
+
+  void fill_input(DType type);
+  [[nodiscard]] double microseconds(std::int64_t slice_bytes, const Call& call) const;
+  [[nodiscard]] bool matches_cpu(const Work& work, std::int64_t out_bytes);
+
+  std::unique_ptr<CUstream_st, Destroy<cudaStreamDestroy>> stream_;
+  CudaExecutor gpu_;
+  Buffer<std::uint8_t> in_;
+  Buffer<std::uint8_t> out_;
+  Buffer<std::uint8_t> cub_temporary_;
+  Buffer<std::uint8_t> host_in_;
+  Buffer<std::uint8_t> expected_;
+  Pinned fetched_;
+  std::optional<DType> filled_;
+  double copy_rate_ = 0;
+};
+
+}  // namespace treefold::bench

@@ -1,0 +1,153 @@
+// How the pieces of a split line meet. Each block publishes its piece's total on the board; the last piece
+// of each group of `radix` also publishes the group's, and so on up. A block waits only for totals, never for
+// another's prefix, so the longest chain of waits is the height of that tree.
+//
+// A block waits only for blocks of a lower index, and relies on the GPU starting those no later than itself.
+// So does the look-back of Merrill and Garland, "Single-pass parallel prefix scan with decoupled look-back".
+#pragma once
+
+#include <cstdint>
+
+#include "treefold/cuda/launch.hpp"
+#include "treefold/cuda/warp_tree.cuh"
+
+namespace treefold::detail::gpu {
+
+// One line's totals on the board. Every slot bears the stamp, so no fence has to order them.
+template <class Accumulator>
+class BoardLine {
+ public:
+  static constexpr int words = Words<Accumulator>::count;
+  struct Seen {
+    std::uint64_t slot[words];
+  };
+
+  TREEFOLD_DEVICE BoardLine(const Board& board, const Split& layout, int group, int line)
+      : slots_(board.slots + group * layout.group_slots + line * words),
+        node_slots_(layout.node_slots),
+        stamp_(board.stamp) {}
+
+  TREEFOLD_DEVICE void publish(unsigned node, const Accumulator& total) const {
+    const auto parts = Words<Accumulator>::of(total);
+#pragma unroll
+    for (int k = 0; k < words; ++k) store_relaxed(at(node) + k, std::uint64_t{stamp_} << 32 | parts.word[k]);
+  }
+
+  [[nodiscard]] TREEFOLD_DEVICE Seen peek(unsigned node) const {
+    Seen seen;
+#pragma unroll
+    for (int k = 0; k < words; ++k) seen.slot[k] = load_relaxed(at(node) + k);
+    return seen;
+  }
+
+  // `seen` is an earlier peek at the node.
+  [[nodiscard]] TREEFOLD_DEVICE Accumulator await(unsigned node, Seen seen) const {
+    for (;; seen = peek(node)) {
+      Words<Accumulator> parts;
+      bool written = true;
+#pragma unroll
+      for (int k = 0; k < words; ++k) {
+        written &= static_cast<std::uint32_t>(seen.slot[k] >> 32) == stamp_;
+        parts.word[k] = static_cast<std::uint32_t>(seen.slot[k]);
+      }
+      if (written) return parts.value();
+    }
+  }
+
+ private:
+  [[nodiscard]] TREEFOLD_DEVICE std::uint64_t* at(unsigned node) const {
+    return slots_ + std::uint64_t{node} * node_slots_;
+  }
+
+  std::uint64_t* slots_;
+  unsigned node_slots_;
+  std::uint32_t stamp_;
+};
+
+// A piece's ancestor at one level of the tree. The board holds the levels one after another, each without
+// its last node, which nothing reads.
+struct Ancestor {
+  unsigned index;  // within its level
+  unsigned level_nodes;
+  unsigned level_start;
+
+  [[nodiscard]] TREEFOLD_DEVICE unsigned node() const { return level_start + index; }
+  [[nodiscard]] TREEFOLD_DEVICE Ancestor parent(int radix_bits) const {
+    return {index >> radix_bits, level_nodes >> radix_bits, level_start + level_nodes};
+  }
+};
+
+// A thread's place in the look-back. `radix` neighbouring threads serve a line, one for each sibling in a
+// group.
+struct Seat {
+  int piece;
+  int group;  // shared by the blocks of the same lines
+  int line;   // within the block
+  bool active;
+
+  // Whether this is the one thread that should write the line's result after a reduction.
+  [[nodiscard]] TREEFOLD_DEVICE bool holds_total(const Split& split, int radix_bits) const {
+    return active && piece == split.pieces - 1 && (thread_index() & ((1 << radix_bits) - 1)) == 0;
+  }
+};
+
+// Whole warps must call this, with the piece's total. A scan gets, in `earlier`, one total for each set bit
+// of the piece's index, smallest block first. A reduction gets back the line's total, in its last piece.
+// `most_levels` are read at once: the upper ones are usually ready, and each read is a trip to L2.
+template <Algorithm algorithm, int most_levels = 3, class Operator, class Accumulator>
+TREEFOLD_DEVICE Accumulator look_back(const Operator& op, const Board& board, const Split& split,
+                                      int radix_bits, const Seat& seat, Accumulator total,
+                                      Accumulator* earlier = nullptr) {
+  using Totals = BoardLine<Accumulator>;
+  constexpr int batch = Totals::words <= 2 ? most_levels : 1;
+  const unsigned last_member = (1U << radix_bits) - 1;
+  const unsigned member = threadIdx.x & last_member;
+  const bool active = seat.active;
+  if (!__any_sync(0xffffffff, active)) return total;
+
+  const Totals totals(board, split, seat.group, seat.line);
+  Ancestor ancestor = {static_cast<unsigned>(seat.piece), static_cast<unsigned>(split.pieces - 1), 0};
+  const bool last_piece = ancestor.index == ancestor.level_nodes;
+  bool publishes = !last_piece;  // while `total` is the whole of the ancestor's
+  if (publishes && active && member == 0) totals.publish(ancestor.node(), total);
+
+  const auto climbs = [&] {
+    const bool closes_group = publishes && (ancestor.index & last_member) == last_member;
+    return ancestor.index != 0 && (algorithm == Algorithm::scan || last_piece || closes_group);
+  };
+  const auto has_sibling = [&](const Ancestor& of) { return active && member < (of.index & last_member); };
+  const auto sibling = [&](const Ancestor& of) {
+    return of.level_start + (of.index & ~last_member) + member;
+  };
+
+  while (climbs()) {
+    typename Totals::Seen seen[batch] = {};
+    Ancestor ahead = ancestor;
+#pragma unroll
+    for (int level = 0; level < batch; ++level, ahead = ahead.parent(radix_bits)) {
+      if (has_sibling(ahead)) seen[level] = totals.peek(sibling(ahead));
+    }
+#pragma unroll
+    for (int level = 0; level < batch; ++level) {
+      if (!climbs()) break;
+      const unsigned own = ancestor.index & last_member;
+      if (member > own) total = op.neutral();
+      if (has_sibling(ancestor)) total = totals.await(sibling(ancestor), seen[level]);
+#pragma unroll
+      for (int bit = 0; bit < lane_bits; ++bit) {
+        if (bit == radix_bits) break;
+        const Accumulator other = join_lanes(op, total, 1 << bit);
+        if (algorithm == Algorithm::scan && (own >> bit & 1) != 0) {
+          if (active && member == own) *earlier = other;
+          ++earlier;
+        }
+      }
+      publishes &= own == last_member;
+      ancestor = ancestor.parent(radix_bits);
+      if (publishes && active && member == 0) totals.publish(ancestor.node(), total);
+    }
+  }
+  return total;
+}
+
+}  // namespace treefold::detail::gpu

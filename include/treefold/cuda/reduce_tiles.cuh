@@ -1,0 +1,60 @@
+// Reduces lines of any layout: load a tile, reduce each run, each line, then across pieces.
+#pragma once
+
+#include "treefold/cuda/group_tree.cuh"
+#include "treefold/cuda/load.cuh"
+#include "treefold/cuda/run_tree.cuh"
+
+namespace treefold::detail::gpu {
+
+template <class Worker, class Task>
+TREEFOLD_DEVICE void reduce_short_lines(const Task& task, const TilePlan& plan, const Tile& tile) {
+  for_each_line(plan, tile, [&](const TileLine& line) {
+    const Run run = {tile.positions, line.slot, 0};
+    const bool nothing = tile.positions == 0 && !task.outside.has_initial;
+    write_total(task, plan.store.plain, line.origin(plan, tile).out,
+                nothing ? task.outside.start : Worker(task.op, run).reduce());
+  });
+}
+
+template <class Task>
+TREEFOLD_KERNEL(resident_reduce_tile_blocks(sizeof(typename Task::Accumulator)))
+void reduce_tiles(const __grid_constant__ TilePlan plan, const __grid_constant__ Task task,
+                  const Board board) {
+  using Types = TileTypes<Task>;
+  using Accumulator = typename Task::Accumulator;
+
+  Tile tile = find_tile(plan);
+  wait_for_earlier_work();
+  int index = 0;
+#pragma unroll 1
+  for (;; ++index) {
+    TileLoader<Types>(plan, tile).load(task.source);
+    if (plan.length <= Types::chunk_items) return reduce_short_lines<ChunkWorker<Types>>(task, plan, tile);
+    if (plan.length <= Types::run_items) return reduce_short_lines<RunWorker<Types>>(task, plan, tile);
+    build_run_tree<Types>(task.op, tile, find_run<Types>(plan, tile));
+    if (index + 1 == plan.tiles_in_piece || tile.first + tile.positions == plan.length) break;
+
+    if (const TileLine line(plan, thread_index()); line.exists(tile)) {
+      TileStack<Accumulator>{line.totals<Accumulator>(plan)}.push(task.op, index, Types::node(line.slot, 0));
+    }
+    __syncthreads();
+    tile.move_to(plan, tile.first + plan.positions);
+  }
+
+  const int radix_bits = plan.split.radix_bits;
+  const TileLine line(plan, thread_index() >> radix_bits);
+  const Seat seat = line.seat(tile);
+  Accumulator total = task.op.neutral();
+  if (seat.active) {
+    total = Types::node(line.slot, 0);
+    TileStack<Accumulator>{line.totals<Accumulator>(plan)}.earlier(
+        index, [&](const Accumulator& block) { total = task.op(block, total); });
+  }
+  if (plan.split.pieces > 1)
+    total = look_back<Algorithm::reduce>(task.op, board, plan.split, radix_bits, seat, total);
+  if (seat.holds_total(plan.split, radix_bits))
+    write_total(task, plan.store.plain, line.origin(plan, tile).out, total);
+}
+
+}  // namespace treefold::detail::gpu

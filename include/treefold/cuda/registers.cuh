@@ -1,0 +1,105 @@
+// Moves a thread's evenly spaced elements between global memory and registers.
+#pragma once
+
+#include <cstdint>
+
+#include "treefold/core/order.hpp"
+#include "treefold/cuda/staging.cuh"
+
+namespace treefold::detail::gpu {
+
+// Calls `visitor(k, access, offset)` for the first `valid` of `count` elements. An array is handed over
+// already moved to the element, with an offset of 0.
+template <int count, class Access, class Visitor>
+TREEFOLD_DEVICE void for_each_element(const Access& access, std::int64_t offset, int step, int valid,
+                                      const Visitor& visitor) {
+  if constexpr (requires { access.data + offset; }) {
+    Access moved = {access.data + offset};
+#pragma unroll
+    for (int k = 0; k < count; ++k, moved.data += step) {
+      if (k < valid) visitor(k, moved, 0);
+    }
+  } else {
+#pragma unroll
+    for (int k = 0; k < count; ++k, offset += step) {
+      if (k < valid) visitor(k, access, offset);
+    }
+  }
+}
+
+// Loading and entering are apart so that every load can be issued before the first is needed.
+template <int count, class Task>
+TREEFOLD_DEVICE void load_items(const Task& task, std::int64_t offset, int step, int valid,
+                                typename TileTypes<Task>::Item* items) {
+  for_each_element<count>(TileTypes<Task>::In::of_items(task.source), offset, step, valid,
+                          [&](int k, const auto& source, std::int64_t at) { items[k] = source(at); });
+}
+
+// Pads with the neutral element. The items' positions are `position_step` apart.
+template <int count, class Task>
+TREEFOLD_DEVICE void enter_items(const Task& task, const typename TileTypes<Task>::Item* items,
+                                 std::int64_t position, int position_step, int valid,
+                                 typename Task::Accumulator* values) {
+#pragma unroll
+  for (int k = 0; k < count; ++k) {
+    values[k] = k < valid ? task.op.enter(TileTypes<Task>::value_of(items[k]), position + k * position_step)
+                          : task.op.neutral();
+  }
+}
+
+template <int count, class Task>
+TREEFOLD_DEVICE void load_values(const Task& task, std::int64_t offset, int step, std::int64_t position,
+                                 int position_step, int valid, typename Task::Accumulator* values) {
+  with_count<count>(valid, [&](int known) {
+    typename TileTypes<Task>::Item items[count] = {};
+    load_items<count>(task, offset, step, known, items);
+    enter_items<count>(task, items, position, position_step, known, values);
+  });
+}
+
+struct Anywhere {
+  TREEFOLD_DEVICE bool operator()(const void* /*address*/) const { return true; }
+};
+
+// An array gets only the results for which `wanted(address)` holds.
+template <int count, class Task, class Wanted = Anywhere>
+TREEFOLD_DEVICE void store_results(const Task& task, std::int64_t offset, int step, int valid,
+                                   const typename Task::Accumulator* values, const Wanted& wanted = {}) {
+  using Types = TileTypes<Task>;
+  using Item = typename Types::Out::Item;
+  for_each_element<count>(task.sink, offset, step, valid, [&](int k, const auto& sink, std::int64_t at) {
+    if constexpr (Types::Out::has_array && alignof(Item) == sizeof(Item)) {
+      const Item result = Types::result_of(task.op, values[k]);
+      if (wanted(sink.data + at)) store_streaming(sink.data + at, result);
+    } else {
+      sink(at, task.op.finish(values[k]));
+    }
+  });
+}
+
+// The total of values that have not entered yet, whose positions are `position_step` apart.
+template <int count, class Operator>
+TREEFOLD_DEVICE auto reduce_values(const Operator& op, const typename Operator::Value* values,
+                                   std::int64_t position, int position_step) {
+  typename Operator::Accumulator entered[count];
+#pragma unroll
+  for (int k = 0; k < count; ++k) entered[k] = op.enter(values[k], position + k * position_step);
+  return reduce_run<count>(op, entered);
+}
+
+// Finds the winner first and its 64-bit position once.
+template <int count, class T>
+TREEFOLD_DEVICE auto reduce_values(const ArgExtremum<T>& op, const T* values, std::int64_t position,
+                                   int position_step) {
+  auto best = op.extremum.enter(values[0], 0);
+  int index = 0;
+#pragma unroll
+  for (int k = 1; k < count; ++k) {
+    const auto key = op.extremum.enter(values[k], 0);
+    index = key > best ? k : index;
+    best = op.extremum(best, key);
+  }
+  return typename ArgExtremum<T>::Accumulator{best, position + index * position_step};
+}
+
+}  // namespace treefold::detail::gpu

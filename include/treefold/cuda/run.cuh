@@ -1,0 +1,70 @@
+// Runs any task on CUDA. There are three strategies, each with a reduction and a scan, and one launch does
+// it:
+//   rows     long lines of adjacent elements; a block takes a piece of one
+//   columns  lines that lie side by side; a thread takes a run of one
+//   tiles    everything else, through shared memory: short rows, narrow columns, axes that will not merge,
+//            and types that are known only at run time
+#pragma once
+
+#include "treefold/cuda/columns.cuh"
+#include "treefold/cuda/launch.hpp"
+#include "treefold/cuda/reduce_rows.cuh"
+#include "treefold/cuda/reduce_tiles.cuh"
+#include "treefold/cuda/scan_rows.cuh"
+#include "treefold/cuda/scan_tiles.cuh"
+
+namespace treefold::detail::gpu {
+
+template <class Task>
+inline constexpr bool has_typed_source = !requires(Task task) { task.source.dtype; };
+
+template <class Task, class Types = TileTypes<Task>>
+Request request_for(Algorithm algorithm, const Task& task) {
+  return {algorithm, Types::layout, TileTypes<Task>::In::facts(task.source), Types::Out::facts(task.sink)};
+}
+
+template <class Kernel, class Plan, class Task>
+void launch_plan(const Backend& backend, Kernel* kernel, const Plan& plan, const Task& task,
+                 ScanKind kind = {}) {
+  launch(backend, reinterpret_cast<const void*>(kernel), plan.grid, {&plan, &task, kind});
+}
+
+template <class Task>
+void reduce_lines(const Backend& backend, const Task& task, const Lines& lines, const Tuning& tuning = {}) {
+  const Request request = request_for(Algorithm::reduce, task);
+  if constexpr (has_typed_source<Task>) {
+    if (const auto plan = plan_rows(lines, request, tuning))
+      return launch_plan(backend, &reduce_rows<Task>, *plan, task);
+    if (const auto plan = plan_columns(lines, request, tuning))
+      return launch_plan(backend, &reduce_columns<Task>, *plan, task);
+  }
+  launch_plan(backend, &reduce_tiles<Task>, plan_tiles(lines, request, tuning), task);
+}
+
+// Returns false, having done nothing, if only the general tiles can take the lines.
+template <class Task>
+bool scan_directly(const Backend& backend, const Task& task, const Lines& lines, ScanKind kind,
+                   const Tuning& tuning = {}) {
+  if constexpr (can_scan_rows<Task>) {
+    if (const auto plan =
+            plan_rows(lines, request_for<Task, RowTypes<Task>>(Algorithm::scan, task), tuning)) {
+      launch_plan(backend, &scan_rows<Task>, *plan, task, kind);
+      return true;
+    }
+  }
+  const auto plan = plan_columns(lines, request_for(Algorithm::scan, task), tuning);
+  if (plan) launch_plan(backend, &scan_columns<Task>, *plan, task, kind);
+  return plan.has_value();
+}
+
+template <class Task>
+void scan_lines(const Backend& backend, const Task& task, const Lines& lines, ScanKind kind,
+                const Tuning& tuning = {}) {
+  if constexpr (has_typed_source<Task>) {
+    if (scan_directly(backend, task, lines, kind, tuning)) return;
+  }
+  launch_plan(backend, &scan_tiles<Task>, plan_tiles(lines, request_for(Algorithm::scan, task), tuning), task,
+              kind);
+}
+
+}  // namespace treefold::detail::gpu

@@ -1,0 +1,184 @@
+// Scans long lines of adjacent elements in one pass. Each warp stages its span in shared memory, so that a
+// thread gets a contiguous run and the tile can wait for earlier ones without holding registers.
+#pragma once
+
+#include "treefold/cuda/group_tree.cuh"
+#include "treefold/cuda/look_back.cuh"
+#include "treefold/cuda/prefetch.cuh"
+#include "treefold/cuda/registers.cuh"
+#include "treefold/cuda/runs.cuh"
+#include "treefold/cuda/warp_tree.cuh"
+#include "treefold/plan/direct.hpp"
+
+namespace treefold::detail::gpu {
+
+// A warp's span holds the operator's values, and later its accumulators in their place.
+template <class Call>
+using RowTypes =
+    TileTypes<Task<typename Call::Operator, Load<typename Call::Operator::Value>, typename Call::Sink>>;
+
+template <class Task>
+inline constexpr bool can_scan_rows =
+    RowTypes<Task>::has_vectors && sizeof(typename Task::Accumulator) == RowTypes<Task>::item_bytes &&
+    sizeof(typename RowTypes<Task>::Out::Item) == RowTypes<Task>::item_bytes;
+
+template <class Task>
+class WarpSpan {
+ public:
+  using Types = RowTypes<Task>;
+  using Accumulator = typename Task::Accumulator;
+  static constexpr int items = warp_size * Types::run_items;
+
+  TREEFOLD_DEVICE WarpSpan(const RowPlan& plan, const Task& task, int piece)
+      : plan_(plan),
+        task_(task),
+        slot_(shared_base() + warp_index() * warp_size * Types::run_bytes),
+        first_((std::int64_t{piece} * GroupTotals<Accumulator>::most + warp_index()) * items),
+        count_(at_most(plan.lines.length - first_, items)) {}
+
+  [[nodiscard]] TREEFOLD_DEVICE Run run() const {
+    const int before = lane_index() * Types::run_items;
+    return {::min(count_ - before, Types::run_items), slot_ + lane_index() * Types::run_bytes,
+            first_ + before};
+  }
+
+  TREEFOLD_DEVICE void load(std::int64_t line_start) const {
+    using In = typename TileTypes<Task>::In;
+    const int step = plan_.lines.along.in;
+    const std::int64_t offset = line_start + first_ * step;
+    if constexpr (std::is_same_v<typename Task::Source, Load<Item>> && alignof(Item) == sizeof(Item)) {
+      if (!plan_.vectors_in || count_ != items) {
+        for_each_element<Types::run_items>(task_.source, offset + step * lane_index(), step * warp_size,
+                                           valid_items(), [&](int k, const auto& source, std::int64_t) {
+                                             start_copy<sizeof(Item)>(item_slot(k), source.data);
+                                           });
+      } else {
+        const auto* from = reinterpret_cast<const uint4*>(task_.source.data + offset) + lane_index();
+#pragma unroll
+        for (int k = 0; k < Types::run_items / width; ++k)
+          start_copy<vector_bytes>(vector_slot(k), from + k * warp_size);
+      }
+      wait_for_copies();
+    } else {
+      typename In::Item loaded[Types::run_items] = {};
+      load_items<Types::run_items>(task_, offset + step * lane_index(), step * warp_size, valid_items(),
+                                   loaded);
+#pragma unroll
+      for (int k = 0; k < Types::run_items; ++k)
+        shared_at<Item>(item_slot(k)) = TileTypes<Task>::value_of(loaded[k]);
+    }
+    __syncwarp();
+  }
+
+  // Adds what comes before the tile onto its accumulators, on their way out.
+  template <class Earlier>
+  TREEFOLD_DEVICE void store(std::int64_t line_start, const Earlier& earlier) const {
+    constexpr int part = Types::part_items;
+    const int step = plan_.lines.along.out;
+    const std::int64_t offset = line_start + first_ * step;
+    const bool vectors = Types::Out::has_array && plan_.vectors_out && count_ == items;
+#pragma unroll 1
+    for (int at = 0; at < Types::run_items && at * warp_size < count_; at += part) {
+      Accumulator values[part];
+      if (vectors) {
+        read_vectors(at / width, values);
+      } else {
+#pragma unroll
+        for (int k = 0; k < part; ++k)
+          values[k] = at + k < valid_items() ? shared_at<Accumulator>(item_slot(at + k)) : task_.op.neutral();
+      }
+      add_earlier<part>(task_.op, values, earlier);
+      if (vectors) {
+        store_vectors(offset + at * warp_size, values);
+      } else {
+        store_results<part>(task_, offset + step * (at * warp_size + lane_index()), step * warp_size,
+                            valid_items() - at, values);
+      }
+    }
+  }
+
+ private:
+  using Item = typename Types::Item;
+  static constexpr int width = Types::chunk_items;
+
+  // Lanes take the span's items, or its vectors, in turn. These are where a lane's k-th lies.
+  [[nodiscard]] TREEFOLD_DEVICE int item_slot(int k) const {
+    return slot_ + Types::slot_of(lane_index()) + k * Types::slot_of(warp_size);
+  }
+  [[nodiscard]] TREEFOLD_DEVICE int vector_slot(int k) const {
+    return slot_ + Types::slot_of(lane_index() * width) + k * Types::slot_of(warp_size * width);
+  }
+  [[nodiscard]] TREEFOLD_DEVICE int valid_items() const {
+    return (count_ - lane_index() + warp_size - 1) >> lane_bits;
+  }
+
+  TREEFOLD_DEVICE void read_vectors(int first, Accumulator* values) const {
+#pragma unroll
+    for (int k = 0; k < Types::part_items / width; ++k) {
+      const auto chunk = Chunk<Accumulator, width>::read(vector_slot(first + k));
+#pragma unroll
+      for (int i = 0; i < width; ++i) values[k * width + i] = chunk.item[i];
+    }
+  }
+
+  TREEFOLD_DEVICE void store_vectors(std::int64_t offset, const Accumulator* values) const {
+    if constexpr (Types::Out::has_array) {
+      auto* to = reinterpret_cast<uint4*>(task_.sink.data + offset) + lane_index();
+#pragma unroll
+      for (int k = 0; k < Types::part_items / width; ++k) {
+        Chunk<typename Types::Out::Item, width> chunk;
+#pragma unroll
+        for (int i = 0; i < width; ++i) chunk.item[i] = Types::result_of(task_.op, values[k * width + i]);
+        store_streaming(to + k * warp_size, chunk);
+      }
+    }
+  }
+
+  const RowPlan& plan_;
+  const Task& task_;
+  int slot_;
+  std::int64_t first_;
+  int count_;
+};
+
+template <class Task>
+TREEFOLD_KERNEL(resident_row_blocks(sizeof(typename Task::Accumulator)))
+void scan_rows(const __grid_constant__ RowPlan plan, const __grid_constant__ Task task, const Board board,
+               const ScanKind kind) {
+  using Accumulator = typename Task::Accumulator;
+  __shared__ Accumulator warp_totals[GroupTotals<Accumulator>::most];
+  __shared__ Accumulator piece_totals[32];
+  const GroupTotals<Accumulator> warps = {warp_totals, 1};
+
+  int line = static_cast<int>(blockIdx.x);
+  const int piece = plan.pieces.take_digit(line);
+  const WarpSpan<Task> span(plan, task, piece);
+  wait_for_earlier_work();
+  prefetch_ahead(plan.prefetch, task.source);
+  span.load(plan.lines.start_of(line).in);
+
+  const Run run = span.run();
+  const RunWorker<RowTypes<Task>> worker(task.op, run);
+  const LaneTree<Accumulator> lanes(task.op, worker.reduce());
+  if (lane_index() == 0) warps[warp_index()] = lanes.total;
+  __syncthreads();
+
+  // The other warps scan within the tile while the first waits for earlier ones.
+  if (warp_index() == 0 && plan.split.pieces > 1) {
+    look_back<Algorithm::scan>(task.op, board, plan.split, row_radix_bits, {piece, line, 0, true},
+                               warps.total(task.op, 0, warps.most), piece_totals);
+  }
+  const auto within_tile = [&](const auto& add) {
+    lanes.earlier(add);
+    warps.earlier(task.op, warp_index(), add);
+  };
+  worker.scan(kind, opening_at(task, run.first), within_tile, [](const Accumulator& value) { return value; });
+  __syncthreads();
+
+  span.store(plan.lines.start_of(line).out, [&](const auto& add) {
+    earlier_pieces(piece_totals, piece, add);
+    earlier_outside(task.outside, [&] { return plan.lines.start_of(line).totals; }, add);
+  });
+}
+
+}  // namespace treefold::detail::gpu

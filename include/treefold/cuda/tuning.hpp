@@ -1,0 +1,61 @@
+// The CUDA back end's tuning constants. None of them can change a result.
+#pragma once
+
+#include <cstdint>
+
+namespace treefold::detail::gpu {
+
+inline constexpr int warp_size = 32;
+inline constexpr int max_block_threads = 256;
+
+// A thread's share of a tile. Six blocks then fill both the shared memory and the registers of a Hopper SM.
+inline constexpr int run_target_bytes = 128;
+// How much of a run in shared memory a thread holds in registers at once. More would cost resident blocks.
+inline constexpr int part_target_bytes = 64;
+
+// The blocks that an SM should hold, which caps the registers of a thread.
+constexpr int resident_row_blocks(int accumulator_bytes) { return accumulator_bytes <= 8 ? 6 : 4; }
+constexpr int resident_reduce_tile_blocks(int accumulator_bytes) { return accumulator_bytes <= 8 ? 5 : 4; }
+constexpr int resident_scan_tile_blocks(int accumulator_bytes) {
+  if (accumulator_bytes <= 4) return 6;
+  return accumulator_bytes <= 8 ? 5 : 4;
+}
+inline constexpr int resident_register_blocks = 4;  // for the kernels that keep whole runs in registers
+
+// The constants that the planners read. Tests change them to reach every strategy with small arrays.
+struct Tuning {
+  // Rows take lines from this many bytes up. Shorter ones would leave too much of a block's last warp idle,
+  // which does not matter if there are only a few.
+  std::int64_t row_min_bytes = 8192;
+  int few_rows = 256;
+
+  // Columns take lines whose adjacent starts fill this many bytes.
+  int column_min_bytes = 64;
+  // And they reduce lines up to this length in any layout, since L1 makes up for the stride.
+  int strided_reduce_length = 4;
+  // Lines are shared among more threads until there are this many.
+  int column_threads = 1 << 19;
+  // Below this many blocks, a scan splits its lines too, at the price of waiting for earlier pieces.
+  int column_scan_blocks = 2048;
+  // A reduction splits them until it has this many.
+  int column_reduce_blocks = 4096;
+
+  // Smaller tiles keep more of a reduction's loads in flight, and make a scan wait for more totals.
+  int reduce_tile_threads = 128;
+  int scan_tile_threads = max_block_threads;
+  // The width of a tile of strided columns. Wider reads memory better; taller needs fewer totals.
+  int tile_column_bytes = 128;
+  // From this many adjacent columns up, threads transpose in registers to avoid bank conflicts.
+  int transposing_lines = 16;
+
+  // A scan's totals get a cache line each, so that a write does not queue behind the neighbours' polls.
+  // That is worth 4% on an H200.
+  int scan_node_bytes = 128;
+  // How far ahead of its blocks a scan fetches the input into L2. Tiles then load in even times, and wait
+  // less for each other: worth 4%. At 8 MiB it is evicted before use. A reduction loses 12% by it.
+  std::int64_t prefetch_bytes = 2 << 20;
+  // The scratch memory allowed, in thousandths of the input, or of a scan's output if that is larger.
+  int scratch_per_mille = 9;
+};
+
+}  // namespace treefold::detail::gpu

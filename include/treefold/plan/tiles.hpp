@@ -1,0 +1,104 @@
+// The general GPU strategy: a block stages a tile of lines in shared memory. A tile holds
+//   short lines    each fits one thread's run, and there are hundreds or thousands
+//   whole lines    each takes several runs, and there are as many as fit
+//   split lines    a piece of one row, or of up to 32 adjacent columns
+// Shared memory always holds a tile line by line. A Walk says how threads carry it there from an array, or
+// back, in the order of that array's memory.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "treefold/plan/grid.hpp"
+
+namespace treefold::detail::gpu {
+
+// What a thread moves in one step of a walk.
+enum class Grain : std::uint8_t {
+  vector,      // a chunk that is adjacent and aligned in the array too
+  transposed,  // a chunk whose items are strided in the array
+  item,        // one item, copied as it is
+  converted,   // one item, through the source or the sink
+  scattered,   // the same, along a line of several axes
+};
+
+// A tile's lines form a grid, outer by inner. Threads form a box, inner by position by outer, that covers
+// `inner` once and steps along the other two. One thread's steps in the busier direction are a strand.
+struct Walk {
+  Grain grain;
+  bool plain;       // whether items may be copied as aligned words
+  int inner_digit;  // which digit of the thread's index, lowest first, gives each coordinate
+  int position_digit;
+  int outer_digit;
+  Divisor<int> first_base;
+  Divisor<int> second_base;
+  int threads;
+  int unit_items;     // 1, or a chunk's
+  int box_positions;  // the size of the box
+  int box_outer;
+  int position_end;  // strands start below these
+  int outer_end;
+  Divisor<int> stride;        // of a strand, in lines or positions
+  int position_stride;        // the same in positions, which is 0 if strands cross lines
+  int slot_stride;            // the same in bytes of shared memory
+  std::int64_t array_stride;  // and in elements of the array
+  std::int64_t inner_step;
+  std::int64_t position_step;
+  std::int64_t outer_step;
+};
+
+// One digit of a block's index.
+struct BlockDigit {
+  Divisor<int> base;
+  Offsets step;
+};
+
+// One axis of a line that has several.
+struct LineDigit {
+  Divisor<std::int64_t> base;
+  std::int64_t in_step;
+  std::int64_t out_step;
+};
+
+struct TilePlan {
+  Grid grid;
+  Split split;
+
+  std::int64_t length;
+  int tiles_in_piece;  // which a block takes one after another; above 1 only to keep a reduction's board
+                       // small
+  int positions;       // of a line in one tile
+  Divisor<int> runs;   // the same in runs
+  int line_bytes;      // from line to line in shared memory
+  int totals_at;       // where in shared memory each line has `totals_per_line` more accumulators
+  int totals_per_line;
+
+  Divisor<int> inner_lines;
+  int outer_lines;
+  int last_inner_lines;  // in the tiles at the edge
+  int last_outer_lines;
+  Axis inner;
+  Axis outer;
+  Offsets origin;
+
+  Walk load;
+  Walk store;
+  Prefetch prefetch;
+
+  // Which of the block's digits, if any, counts pieces, groups of inner lines and groups of outer lines.
+  int piece_digit;
+  int inner_digit;
+  int outer_digit;
+  int block_digits;
+  int line_digits;  // they follow the block's; 0 for a line of one axis
+  union Digit {
+    BlockDigit block;
+    LineDigit line;
+  } digits[max_rank + 1];
+};
+
+TilePlan plan_tiles(const Lines& lines, const Request& request, const Tuning& tuning = {});
+
+std::string to_string(const TilePlan& plan);
+
+}  // namespace treefold::detail::gpu

@@ -1,0 +1,176 @@
+// The CUDA back end: a device and a stream.
+#include <array>
+#include <map>
+#include <utility>
+
+#include "cuda/dispatch.hpp"
+#include "cuda/probe.hpp"
+#include "cuda/runtime.hpp"
+#include "cuda/scratch.hpp"
+
+namespace treefold {
+namespace detail::gpu {
+namespace {
+
+// Only code that was compiled for sm_90 or later waits for earlier work by itself. Older PTX runs there too.
+bool may_start_early(const void* kernel, int device) {
+  thread_local std::map<std::pair<const void*, int>, bool> known;
+  if (const auto found = known.find({kernel, device}); found != known.end()) return found->second;
+  cudaFuncAttributes attributes{};
+  check(cudaFuncGetAttributes(&attributes, kernel), "load a kernel on cuda:", device);
+  return known[{kernel, device}] = attributes.ptxVersion >= 90;
+}
+
+class CudaBackend final : public Backend {
+ public:
+  CudaBackend(int device, cudaStream_t stream, CudaAllocator allocator)
+      : device_(device),
+        stream_(stream),
+        allocator_(std::move(allocator)),
+        scratch_(Scratch::of_device(device)) {}
+
+  [[nodiscard]] std::string name() const override { return join("cuda:", device_); }
+  [[nodiscard]] Space space() const override { return Space::cuda; }
+
+  void reduce(const Job& job, const Lines& lines) const override {
+    switch (family_of(job.op)) {
+      case Family::sum: return reduce_builtin<Family::sum>(*this, job, lines);
+      case Family::product: return reduce_builtin<Family::product>(*this, job, lines);
+      case Family::extremum: return reduce_builtin<Family::extremum>(*this, job, lines);
+      case Family::arg_extremum: return reduce_builtin<Family::arg_extremum>(*this, job, lines);
+      case Family::truth: return reduce_builtin<Family::truth>(*this, job, lines);
+    }
+  }
+
+  void scan(const Job& job, const Lines& lines, ScanKind kind) const override {
+    switch (family_of(job.op)) {
+      case Family::sum: return scan_builtin<Family::sum>(*this, job, lines, kind);
+      case Family::product: return scan_builtin<Family::product>(*this, job, lines, kind);
+      case Family::extremum: return scan_builtin<Family::extremum>(*this, job, lines, kind);
+      case Family::truth: return scan_builtin<Family::truth>(*this, job, lines, kind);
+      case Family::arg_extremum: fail(ErrorKind::value, job.op, " has no scan");
+    }
+  }
+
+  void launch(const void* kernel, const Grid& grid, KernelArguments arguments) const {
+    const DeviceScope scope(device_);
+    cudaLaunchAttribute overlap{};
+    overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+    overlap.val.programmaticStreamSerializationAllowed = 1;
+    const cudaLaunchConfig_t config = {
+        dim3(grid.blocks), dim3(grid.threads), static_cast<std::size_t>(grid.shared_bytes),
+        stream_,           &overlap,           may_start_early(kernel, device_) ? 1U : 0U};
+    const auto queue_kernel = [&](Board board) {
+      std::array<void*, 4> parameters = {const_cast<void*>(arguments.plan), const_cast<void*>(arguments.task),
+                                         &board, &arguments.kind};
+      check(cudaLaunchKernelExC(&config, kernel, parameters.data()), "launch ", grid.blocks, " blocks of ",
+            grid.threads, " threads on cuda:", device_);
+    };
+    if (grid.board_bytes == 0) return queue_kernel({});
+    scratch_.with_board(grid.board_bytes, stream_, allocator_, std::cref(queue_kernel));
+  }
+
+  void wait() const override {
+    const DeviceScope scope(device_);
+    check(cudaStreamSynchronize(stream_), "finish the work queued on cuda:", device_);
+  }
+
+  // A kernel that touched such memory would take the whole CUDA context down with it.
+  void check_reachable(const void* address, std::string_view what) const override {
+    const DeviceScope scope(device_);
+    cudaPointerAttributes attributes{};
+    check(cudaPointerGetAttributes(&attributes, address), "look up the memory of ", what);
+    if (attributes.type == cudaMemoryTypeDevice && attributes.device != device_) {
+      // The answer on peer access needs a context, which a new thread does not have until this call.
+      check(cudaSetDevice(device_), "switch to cuda:", device_);
+      check(cudaPointerGetAttributes(&attributes, address), "look up the memory of ", what);
+      if (attributes.devicePointer != nullptr) return;
+      fail(ErrorKind::device, what, " is on cuda:", attributes.device, ", which ", name(),
+           " has no peer access to");
+    }
+    if (attributes.type != cudaMemoryTypeUnregistered) return;
+    int reads_pageable = 0;
+    check(cudaDeviceGetAttribute(&reads_pageable, cudaDevAttrPageableMemoryAccess, device_), "query ",
+          name());
+    if (reads_pageable == 0) {
+      fail(ErrorKind::device, what, " is in host memory, which ", name(),
+           " cannot reach; copy it with to_device");
+    }
+  }
+
+  [[nodiscard]] void* allocate(std::size_t bytes) const override {
+    const DeviceScope scope(device_);
+    void* memory = nullptr;
+    check(cudaMalloc(&memory, bytes), "allocate ", bytes, " bytes on cuda:", device_);
+    return memory;
+  }
+  void release(void* memory) const noexcept override { tolerate(cudaFree(memory)); }
+
+  [[nodiscard]] void* allocate_temporary(std::size_t bytes) const override {
+    const DeviceScope scope(device_);
+    if (is_capturing(stream_)) {
+      fail(
+          ErrorKind::device,
+          "a call that returns a host value waits, so it cannot be captured in a graph; pass an output view");
+    }
+    return scratch_.allocate(bytes, stream_, allocator_);
+  }
+  void release_temporary(void* memory) const noexcept override {
+    try {
+      const DeviceScope scope(device_);
+      Scratch::release(memory, stream_, allocator_);
+    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): as for `tolerate`
+    }
+  }
+
+  void copy_from_host(void* destination, const void* source, std::size_t bytes) const override {
+    copy(destination, source, bytes, cudaMemcpyHostToDevice);
+  }
+  void copy_to_host(void* destination, const void* source, std::size_t bytes) const override {
+    copy(destination, source, bytes, cudaMemcpyDeviceToHost);
+  }
+
+ private:
+  void copy(void* destination, const void* source, std::size_t bytes, cudaMemcpyKind direction) const {
+    const DeviceScope scope(device_);
+    check(cudaMemcpyAsync(destination, source, bytes, direction, stream_), "copy ", bytes,
+          " bytes between the host and cuda:", device_);
+    wait();
+  }
+
+  int device_;
+  cudaStream_t stream_;
+  CudaAllocator allocator_;
+  Scratch& scratch_;
+};
+
+int device_for(cudaStream_t stream, std::optional<int> asked) {
+  require_cuda();
+  // A default stream belongs to whichever device is current, and asking about one in capture would end it.
+  const bool is_default = stream == nullptr || stream == cudaStreamLegacy || stream == cudaStreamPerThread;
+  if (is_default || is_capturing(stream)) return asked ? *asked : current_device();
+  int device = 0;
+  check(cudaStreamGetDevice(stream, &device), "find the stream's device");
+  if (asked && *asked != device)
+    fail(ErrorKind::device, "on_cuda: device is ", *asked, ", but the stream is on cuda:", device);
+  return device;
+}
+
+}  // namespace
+
+void launch(const Backend& backend, const void* kernel, const Grid& grid, KernelArguments arguments) {
+  dynamic_cast<const CudaBackend&>(backend).launch(kernel, grid, arguments);
+}
+
+}  // namespace detail::gpu
+
+CudaExecutor on_cuda(CUstream_st* stream, const CudaOptions& options) {
+  if (static_cast<bool>(options.allocator.allocate) != static_cast<bool>(options.allocator.release)) {
+    detail::fail(ErrorKind::value, "on_cuda: the allocator needs both allocate and release");
+  }
+  const int device = detail::gpu::device_for(stream, options.device);
+  detail::gpu::require_device(device);
+  return CudaExecutor(std::make_shared<detail::gpu::CudaBackend>(device, stream, options.allocator));
+}
+
+}  // namespace treefold

@@ -1,0 +1,55 @@
+// What the three GPU planners share: facts about an array, the board and the prefetch.
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+
+#include "treefold/plan/grid.hpp"
+
+namespace treefold::detail::gpu {
+
+inline constexpr int slot_bytes = 8;
+
+inline int at_most(std::int64_t number, int limit) {
+  return static_cast<int>(std::min<std::int64_t>(number, limit));
+}
+inline int floor_power_of_two(std::int64_t number) {
+  return static_cast<int>(std::bit_floor(static_cast<unsigned>(at_most(number, INT32_MAX))));
+}
+
+// Picks the input's or the output's member of Offsets.
+using Operand = std::int64_t Offsets::*;
+
+// Whether neighbouring lines lie closer together than a line's own elements do.
+bool is_columnar(const Lines& lines, Operand operand);
+// Whether the array's elements are items that can be moved as aligned words.
+bool is_plain(const ArrayFacts& array);
+// Whether every line is adjacent elements that start at a vector's boundary.
+bool vectors_fit(const Lines& lines, const ArrayFacts& array, Operand operand);
+
+// Throws if a grid cannot have that many.
+int checked_blocks(std::int64_t blocks, const Lines& lines);
+
+// What one block takes.
+struct PieceShape {
+  int lines;
+  std::int64_t positions;
+  int radix_bits;
+};
+
+// Whether the board of such pieces stays within its allowance.
+bool board_is_small(const Request& request, const PieceShape& piece, const Tuning& tuning);
+// How many tiles of this shape a reduction's piece needs, for the board to stay within its allowance.
+int tiles_for_a_small_board(const Request& request, PieceShape tile, std::int64_t length,
+                            const Tuning& tuning);
+
+// Fills in the rest of `split` from its pieces, and the size of the board from the grid's blocks.
+void lay_out_board(const Request& request, const PieceShape& piece, const Tuning& tuning, Split& split,
+                   Grid& grid);
+
+// For blocks that each take `positions` of their lines, in the order of the input's memory.
+Prefetch plan_prefetch(const Lines& lines, const Request& request, std::int64_t positions, int blocks,
+                       const Tuning& tuning);
+
+}  // namespace treefold::detail::gpu

@@ -1,0 +1,13 @@
+// Plans how a block's threads cover a tile in one array.
+#pragma once
+
+#include "plan/grid.hpp"
+#include "treefold/plan/tiles.hpp"
+
+namespace treefold::detail::gpu {
+
+// `plan` has its tile's shape filled in.
+Walk plan_walk(const TilePlan& plan, const Lines& lines, const Request& request, Operand operand,
+               const Tuning& tuning);
+
+}  // namespace treefold::detail::gpu

@@ -1,0 +1,133 @@
+// The GPU planners, which need no GPU.
+#include <gtest/gtest.h>
+
+#include <array>
+#include <cmath>
+#include <string>
+
+#include "support/expect_error.hpp"
+#include "support/random.hpp"
+#include "treefold/plan/direct.hpp"
+#include "treefold/plan/tiles.hpp"
+
+namespace treefold::detail::gpu {
+namespace {
+
+using enum Algorithm;
+constexpr std::uintptr_t in_address = 1 << 20;
+constexpr std::uintptr_t out_address = std::uintptr_t{1} << 50;
+
+// Along one axis of a dense array.
+Lines dense_lines(const Dims& shape, int axis, Algorithm algorithm) {
+  const Dims strides = row_major_strides(shape);
+  Axes across;
+  Axes along;
+  for (int index = 0; index < shape.size(); ++index) {
+    const std::int64_t reduced =
+        index < axis ? strides[index] / shape[axis] : (index > axis ? strides[index] : 0);
+    (index == axis ? along : across)
+        .push_back({shape[index], {strides[index], algorithm == scan ? strides[index] : reduced, 0}});
+  }
+  return plan_lines(across, along, {}, LineOrder::fixed);
+}
+
+Request request_for(Algorithm algorithm, int bytes = 4, int accumulator_bytes = 4) {
+  return {algorithm,
+          RunLayout::of(bytes, accumulator_bytes),
+          {in_address, bytes, true},
+          {out_address, bytes, true}};
+}
+
+std::string describe(const Dims& shape, int axis, Algorithm algorithm) {
+  const Lines lines = dense_lines(shape, axis, algorithm);
+  if (const auto plan = plan_rows(lines, request_for(algorithm))) return to_string(*plan);
+  if (const auto plan = plan_columns(lines, request_for(algorithm))) return to_string(*plan);
+  return to_string(plan_tiles(lines, request_for(algorithm)));
+}
+
+TEST(GpuPlan, EachKindOfShapeGetsItsStrategy) {
+  EXPECT_EQ(describe({1 << 28}, 0, scan),
+            "rows: 32768 blocks of 256 threads; 32768 pieces; vectors in; vectors out; prefetch");
+  EXPECT_EQ(describe({3, 89478485}, 1, reduce), "rows: 32769 blocks of 256 threads; 10923 pieces");
+  EXPECT_EQ(describe({3, 1 << 20}, 0, scan), "columns: 1024 blocks; short lines of 4");
+  EXPECT_EQ(describe({1 << 22, 64}, 0, scan),
+            "columns: 16384 blocks of 8 groups; 8192 pieces of 2; prefetch");
+  EXPECT_EQ(describe({64, 4096, 1024}, 1, scan), "columns: 2048 blocks of 8 groups; 1 pieces of 16");
+  EXPECT_TRUE(describe({1 << 20, 3}, 0, scan)
+                  .starts_with("tiles: 512 blocks of 192 threads; tile 3 x 1 lines x 2048"));
+  EXPECT_TRUE(describe({70000, 1027}, 1, scan)
+                  .starts_with("tiles: 10000 blocks of 256 threads; tile 7 x 1 lines x 1027"));
+}
+
+TEST(GpuPlan, WarpsOverlapOnlyForMisalignedOutputThatIsNotTheInput) {
+  const auto overlap = [](std::int64_t columns, std::uintptr_t out) {
+    Request request = request_for(scan);
+    request.out.address = out;
+    const auto plan = plan_columns(dense_lines({1000, columns}, 0, scan), request);
+    return plan ? plan->overlap : -1;
+  };
+  EXPECT_EQ(overlap(1000, out_address), 0);
+  EXPECT_EQ(overlap(1001, out_address), 7);
+  EXPECT_EQ(overlap(1000, out_address + 4), 7);
+  EXPECT_EQ(overlap(1001, in_address), 0);
+}
+
+TEST(GpuPlan, GridsFitEveryCardAndScratchStaysUnderOnePercent) {
+  test::Random random(3);
+  const auto extent = [&](double most_bits) {
+    return static_cast<std::int64_t>(std::exp2(most_bits * random.unit()));
+  };
+  for (int round = 0; round < 100'000; ++round) {
+    Dims shape;
+    for (const double most_bits : {6.0, 22.0, 8.0}) shape.push_back(extent(most_bits));
+    const int axis = static_cast<int>(random.between(0, 2));
+    const Algorithm algorithm = random.chance(0.5) ? scan : reduce;
+    const auto [bytes, accumulator_bytes] = random.pick(std::to_array<std::array<int, 2>>(
+        {{1, 4}, {2, 4}, {4, 4}, {8, 8}, {8, 12}, {4, 16}, {16, 16}, {16, 24}}));
+    const Request request = request_for(algorithm, bytes, accumulator_bytes);
+    const Lines lines = dense_lines(shape, axis, algorithm);
+    const auto check = [&](const auto& plan) {
+      const Grid& grid = plan.grid;
+      const bool fits = grid.blocks > 0 && grid.threads > 0 && grid.threads <= max_block_threads &&
+                        grid.threads % warp_size == 0 && grid.shared_bytes <= 48 << 10;
+      EXPECT_TRUE(fits && 100 * grid.board_bytes < element_count(shape) * bytes)
+          << to_string(plan) << ", " << grid.shared_bytes << " shared, " << grid.board_bytes
+          << " scratch, for " << to_string(lines) << " of " << bytes << " bytes into " << accumulator_bytes;
+    };
+    check(plan_tiles(lines, request));
+    if (const auto plan = plan_rows(lines, request)) check(*plan);
+    if (const auto plan = plan_columns(lines, request)) check(*plan);
+    if (HasFailure()) return;
+  }
+}
+
+TEST(GpuPlan, TooManyBlocksAreRefused) {
+  test::expect_error(ErrorKind::shape, {"2^31 - 1 blocks"},
+                     [] { describe({std::int64_t{1} << 50}, 0, reduce); });
+}
+
+template <class Int>
+void check_divisors() {
+  test::Random random(5);
+  const auto any_size = [&] {
+    const std::int64_t shift = random.between(65 - 8 * sizeof(Int), 63);
+    return static_cast<Int>(random.bits() >> shift);
+  };
+  for (int round = 0; round < 200'000; ++round) {
+    const Int divisor = std::max<Int>(any_size(), 1);
+    const Int any = any_size();
+    for (const Int number : {any, any - any % divisor, divisor - 1, std::numeric_limits<Int>::max()}) {
+      Int quotient = number;
+      ASSERT_EQ(Divisor<Int>(divisor).take_digit(quotient), number % divisor) << number << " / " << divisor;
+      ASSERT_EQ(quotient, number / divisor) << number << " / " << divisor;
+    }
+  }
+}
+
+TEST(GpuPlan, DivisorsDivide) {
+  check_divisors<std::int32_t>();
+  check_divisors<std::int64_t>();
+}
+
+}  // namespace
+}  // namespace treefold::detail::gpu
