@@ -37,10 +37,10 @@ def flags_by_file(build: Path) -> dict[Path, set[Flags]]:
 def cuda_flags(build: Path) -> Flags | None:
     """None if the build has no CUDA."""
     cache = (build / "CMakeCache.txt").read_text()
-    binaries = re.search(r"^CUDAToolkit_BIN_DIR:\w+=(.+)$", cache, re.MULTILINE)
-    if binaries is None:
+    nvcc = re.search(r"^CMAKE_CUDA_COMPILER:\w+=(.+)$", cache, re.MULTILINE)
+    if nvcc is None or re.search(r"^TREEFOLD_CUDA:\w+=ON$", cache, re.MULTILINE) is None:
         return None
-    toolkit = Path(binaries[1]).parent
+    toolkit = Path(nvcc[1]).resolve().parents[1]
     return (
         "-xcuda",
         f"--cuda-path={toolkit}",

@@ -128,15 +128,17 @@ bool Scratch::grow(KeptBlock& block, std::size_t bytes, cudaStream_t stream) {
 // Not from the pool: a graph with allocation nodes can be neither cloned nor instantiated twice.
 void* Scratch::block_for_graph(std::size_t bytes, cudaStream_t stream) {
   struct Loan {
-    Scratch* owner;
-    std::size_t bytes;
+    Scratch* owner = nullptr;
+    std::size_t bytes = 0;
     void* memory = nullptr;
     ~Loan() {
       const std::scoped_lock lock(owner->spare_mutex_);
       if (memory != nullptr) owner->spare_graph_blocks_.emplace(bytes, memory);
     }
   };
-  std::unique_ptr<Loan> loan(new Loan{this, bytes});
+  auto loan = std::make_unique<Loan>();
+  loan->owner = this;
+  loan->bytes = bytes;
   {
     const std::scoped_lock lock(spare_mutex_);
     if (const auto spare = spare_graph_blocks_.lower_bound(bytes); spare != spare_graph_blocks_.end()) {

@@ -23,11 +23,9 @@ std::optional<ShortOffsets> shortened(const Offsets& step) {
 }
 
 std::optional<SimpleLines> simplified(const Lines& lines) {
-  if (lines.along.size() > 1 || lines.across.size() > 2 || lines.count > max_simple_lines ||
-      lines.length == 0)
-    return std::nullopt;
+  if (lines.across.size() > 2 || lines.count > max_simple_lines || lines.length == 0) return std::nullopt;
   const Axis& faster = lines.across.back();
-  const auto along = shortened(lines.along[0].step);
+  const auto along = shortened(lines.along.back().step);
   const auto next = shortened(faster.step);
   const auto wrap =
       shortened(lines.across.size() == 1 ? Offsets{} : lines.across[0].step + faster.step * -faster.extent);
@@ -37,19 +35,28 @@ std::optional<SimpleLines> simplified(const Lines& lines) {
 }
 
 bool is_row(const Lines& lines, Operand operand) {
-  return !is_columnar(lines, operand) && std::abs(lines.along[0].step.*operand) <= max_row_step;
+  return !is_columnar(lines, operand) && std::abs(lines.along.back().step.*operand) <= max_row_step;
 }
+
+// What lies between a line's stretches, where it has two axes.
+std::int64_t gap_of(const Lines& lines) { return lines.along[0].step.in - lines.along[1].extent; }
 
 bool suits_rows(const Lines& lines, const Request& request, const Tuning& tuning) {
   if (lines.length * request.run.item_bytes < tuning.row_min_bytes && lines.count > tuning.few_rows)
     return false;
+  if (lines.along.size() > 1 &&
+      (request.algorithm == Algorithm::scan || lines.along.size() > 2 ||
+       lines.along[1].extent > INT32_MAX / 2 || !std::in_range<int>(gap_of(lines)))) {
+    return false;
+  }
   if (request.algorithm == Algorithm::reduce)
-    return lines.along[0].step.in == 1 && !is_columnar(lines, &Offsets::in);
+    return lines.along.back().step.in == 1 && !is_columnar(lines, &Offsets::in);
   return is_row(lines, &Offsets::in) && is_row(lines, &Offsets::out);
 }
 
 bool suits_columns(const Lines& lines, const Request& request, const Tuning& tuning) {
   const bool scan = request.algorithm == Algorithm::scan;
+  if (lines.along.size() > 1) return false;
   if (!scan && lines.length <= tuning.strided_reduce_length) return true;
   return is_columnar(lines, &Offsets::in) && (!scan || is_columnar(lines, &Offsets::out)) &&
          lines.across.back().extent * std::max(request.run.item_bytes, 4) >= tuning.column_min_bytes;
@@ -66,19 +73,19 @@ int overlap_for(const Lines& lines, const Request& request) {
   const auto aligned = [&](std::int64_t elements) { return elements * bytes % sector_bytes == 0; };
   const bool all_aligned =
       (request.out.address + lines.origin.out * bytes) % sector_bytes == 0 &&
-      aligned(lines.along[0].step.out) &&
+      aligned(lines.along.back().step.out) &&
       (lines.across.size() == 1 || aligned(lines.across[0].step.out - lines.across[1].extent));
   return all_aligned ? 0 : static_cast<int>(sector_bytes / bytes) - 1;
 }
 
-// Both warps that have a line publish the same totals, so they can use the same slots. A node then spans all
-// the lines, and a strip starts part of the way along it.
-void share_board_slots(ColumnPlan& plan, int accumulator_bytes) {
-  const std::int64_t nodes = plan.split.group_slots / plan.split.node_slots;
+// A node spans all the lines, and a strip starts part of the way along it. Warps that overlap publish the
+// same totals, so they can use the same slots.
+void lay_out_column_board(ColumnPlan& plan, int accumulator_bytes) {
   const int line_slots = divide_up(accumulator_bytes, 4);
+  plan.split.radix_bits = column_radix_bits;
   plan.split.group_slots = std::int64_t{warp_size - plan.overlap} * line_slots;
   plan.split.node_slots = (plan.lines.count + plan.overlap) * line_slots;
-  plan.grid.board_bytes = nodes * plan.split.node_slots * slot_bytes;
+  plan.grid.board_bytes = board_nodes(plan.split) * plan.split.node_slots * slot_bytes;
 }
 
 // Shares out lines too long for one thread's registers. Fails if that would take too much memory.
@@ -101,12 +108,13 @@ bool share_columns(const Lines& lines, const Request& request, const Tuning& tun
   const int strips =
       divide_up(plan.lines.count + plan.overlap, width / warp_size * (warp_size - plan.overlap));
   const std::int64_t tiles = divide_up<std::int64_t>(runs, 1 << plan.group_bits);
-  PieceShape piece = {at_most(lines.count, width), run_items << plan.group_bits, column_radix_bits};
+  PieceShape piece = {1, run_items << plan.group_bits, column_radix_bits,
+                      static_cast<double>(lines.count) / static_cast<double>(lines.count + plan.overlap)};
 
   std::int64_t tiles_in_piece = tiles;
   if (width == warp_size && request.algorithm == Algorithm::scan) {
     const bool small_board =
-        board_is_small(request, {piece.lines, 2 * piece.positions, piece.radix_bits}, tuning);
+        board_is_small(request, {1, 2 * piece.positions, piece.radix_bits, piece.filled}, tuning);
     if (strips < tuning.column_scan_blocks && tiles > 2) {
       if (!small_board) return false;
       tiles_in_piece = 2;
@@ -124,8 +132,7 @@ bool share_columns(const Lines& lines, const Request& request, const Tuning& tun
   plan.parked_at = plan.grid.shared_bytes;
   if (request.algorithm == Algorithm::scan && plan.split.pieces > 1)
     plan.grid.shared_bytes += max_block_threads * run_items * accumulator_bytes;
-  lay_out_board(request, piece, tuning, plan.split, plan.grid);
-  if (plan.overlap > 0 && plan.split.pieces > 1) share_board_slots(plan, accumulator_bytes);
+  if (plan.split.pieces > 1) lay_out_column_board(plan, accumulator_bytes);
   if (plan.split.pieces > 1 && lines.across.size() == 1) {
     plan.prefetch = plan_prefetch(lines, request, piece.positions, plan.grid.blocks, tuning);
   }
@@ -142,12 +149,16 @@ std::optional<RowPlan> plan_rows(const Lines& lines, const Request& request, con
 
   RowPlan plan{};
   plan.lines = *simple;
-  plan.vectors_in = vectors_fit(lines, request.in, &Offsets::in);
-  plan.vectors_out = vectors_fit(lines, request.out, &Offsets::out);
+  plan.vectors_in = scan && vectors_fit(lines, request.in, &Offsets::in);
+  plan.vectors_out = scan && vectors_fit(lines, request.out, &Offsets::out);
   plan.plain_out = is_plain(request.out);
-  plan.warp_items = warp_size * request.run.items;
-  const int warps = at_most(divide_up<std::int64_t>(lines.length, plan.warp_items), max_warps);
-  const PieceShape piece = {1, std::int64_t{warps} * plan.warp_items, row_radix_bits};
+  if (lines.along.size() > 1) {
+    const std::int64_t length = lines.along[1].extent;
+    plan.stretches = {static_cast<int>(length), length, static_cast<int>(gap_of(lines))};
+  }
+  const int warp_items = warp_size * request.run.items;
+  const int warps = at_most(divide_up<std::int64_t>(lines.length, warp_items), max_warps);
+  const PieceShape piece = {1, std::int64_t{warps} * warp_items, row_radix_bits};
   plan.split.pieces = checked_blocks(divide_up(lines.length, piece.positions), lines);
   plan.pieces = plan.split.pieces;
   plan.grid.blocks = checked_blocks(lines.count * plan.split.pieces, lines);

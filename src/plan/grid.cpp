@@ -16,9 +16,9 @@ std::int64_t node_budget(const Request& request, const PieceShape& piece, const 
   int element_bytes = request.in.element_bytes > 0 ? request.in.element_bytes : request.run.item_bytes;
   if (request.algorithm == Algorithm::scan)
     element_bytes = std::max(element_bytes, request.out.element_bytes);
-  const std::int64_t allowance =
-      piece.positions * piece.lines * element_bytes * tuning.scratch_per_mille / 1000;
-  return allowance - (allowance >> piece.radix_bits);
+  const auto piece_bytes = static_cast<double>(piece.positions * piece.lines * element_bytes) * piece.filled;
+  return static_cast<std::int64_t>(piece_bytes * tuning.scratch_per_mille / 1000 *
+                                   (1 - 1.0 / (1 << piece.radix_bits)));
 }
 
 }  // namespace
@@ -60,6 +60,12 @@ int tiles_for_a_small_board(const Request& request, PieceShape tile, std::int64_
   return tiles;
 }
 
+std::int64_t board_nodes(const Split& split) {
+  std::int64_t total = 0;
+  for (int nodes = split.pieces - 1; nodes > 0; nodes >>= split.radix_bits) total += nodes;
+  return total;
+}
+
 void lay_out_board(const Request& request, const PieceShape& piece, const Tuning& tuning, Split& split,
                    Grid& grid) {
   if (split.pieces == 1) return;
@@ -68,9 +74,7 @@ void lay_out_board(const Request& request, const PieceShape& piece, const Tuning
                          : 0;
   split.radix_bits = piece.radix_bits;
   split.node_slots = std::max(tight_node_bytes(request, piece), floor_power_of_two(spread)) / slot_bytes;
-  for (int nodes = split.pieces - 1; nodes > 0; nodes >>= split.radix_bits) {
-    split.group_slots += std::int64_t{nodes} * split.node_slots;
-  }
+  split.group_slots = board_nodes(split) * split.node_slots;
   grid.board_bytes = split.group_slots * (grid.blocks / split.pieces) * slot_bytes;
 }
 

@@ -36,6 +36,7 @@ struct PieceShape {
   int lines;
   std::int64_t positions;
   int radix_bits;
+  double filled = 1;  // the share of its lines that exist, on average
 };
 
 // Whether the board of such pieces stays within its allowance.
@@ -43,6 +44,9 @@ bool board_is_small(const Request& request, const PieceShape& piece, const Tunin
 // How many tiles of this shape a reduction's piece needs, for the board to stay within its allowance.
 int tiles_for_a_small_board(const Request& request, PieceShape tile, std::int64_t length,
                             const Tuning& tuning);
+
+// How many nodes a line has on the board.
+std::int64_t board_nodes(const Split& split);
 
 // Fills in the rest of `split` from its pieces, and the size of the board from the grid's blocks.
 void lay_out_board(const Request& request, const PieceShape& piece, const Tuning& tuning, Split& split,

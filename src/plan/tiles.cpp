@@ -78,7 +78,7 @@ class Planner {
     const int vectors = line_bytes / vector_bytes;
     const std::int64_t columns = lines_.across.back().extent;
     if (!columnar_) return line_bytes;
-    if (columns > 4 || vectors < 4 * bank_vectors) return (vectors | 1) * vector_bytes;
+    if (columns > 4 || vectors < 16 * bank_vectors) return (vectors | 1) * vector_bytes;
     const int stagger = divide_up(bank_vectors, static_cast<int>(columns));
     return (vectors + (stagger - vectors % bank_vectors + bank_vectors) % bank_vectors) * vector_bytes;
   }
@@ -128,7 +128,9 @@ class Planner {
   }
 
   [[nodiscard]] PieceShape piece_shape() const {
-    return {plan_.outer_lines, std::int64_t{plan_.positions} * plan_.tiles_in_piece, plan_.split.radix_bits};
+    return {plan_.outer_lines, std::int64_t{plan_.positions} * plan_.tiles_in_piece, plan_.split.radix_bits,
+            static_cast<double>(plan_.outer.extent) /
+                static_cast<double>(round_up(plan_.outer.extent, plan_.outer_lines))};
   }
 
   // Blocks go through the input in the order of its memory.

@@ -53,6 +53,15 @@ TEST_P(Shapes, RowsOfLengthsAroundPowersOfTwo) {
     check_each_size({length < 200 ? 70 : 3, length}, 1);
 }
 
+TEST_P(Shapes, LinesOfTwoAxesThatDoNotMerge) {
+  for (const Dims& shape : {Dims{3000, 2, 7}, Dims{90, 3, 196}, Dims{9, 2, 4096}, Dims{4, 2, 9001}}) {
+    for (const DType type : {uint8, float16, float32, float64}) {
+      for (const Op op : {Op::sum, Op::argmax})
+        check({.op = op, .in = type, .shape = shape, .axes = Dims{0, 2}});
+    }
+  }
+}
+
 TEST_P(Shapes, ColumnsOfLengthsAroundPowersOfTwo) {
   for (const std::int64_t length : lengths_around_powers_of_two())
     check_each_size({length, length < 200 ? 70 : 3}, 0);

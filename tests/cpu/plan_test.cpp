@@ -112,7 +112,7 @@ TEST(CpuPlan, CoversEachLineOnceInAlignedPieces) {
     EXPECT_TRUE(is_power_of_two(plan.run_length));
     EXPECT_TRUE(plan.pieces == 1 ||
                 (is_power_of_two(plan.piece_length) && plan.run_length <= plan.piece_length));
-    EXPECT_EQ(detail::cpu::divide_up(lines.length, plan.piece_length), plan.pieces);
+    EXPECT_EQ(detail::divide_up(lines.length, plan.piece_length), plan.pieces);
     std::multiset<std::int64_t> expected;
     std::multiset<std::int64_t> covered;
     for (std::int64_t line = 0; line < lines.count; ++line) expected.insert(locate(lines.across, line).in);

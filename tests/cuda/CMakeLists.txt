@@ -5,4 +5,4 @@ add_executable(treefold_cuda_tests graphs_test.cpp memory_test.cpp streams_test.
 target_link_libraries(treefold_cuda_tests PRIVATE treefold_test_support GTest::gtest_main)
 target_compile_options(treefold_cuda_tests PRIVATE -O0)
 add_test(NAME cuda COMMAND treefold_cuda_tests)
-set_tests_properties(cuda PROPERTIES SKIP_REGULAR_EXPRESSION "PASSED  \\] 0 tests\\.[^F]*$")
+set_tests_properties(cuda PROPERTIES SKIP_REGULAR_EXPRESSION "PASSED  \\] 0 tests\\.\n\\[  SKIPPED")

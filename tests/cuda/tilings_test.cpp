@@ -35,6 +35,10 @@ Case random_case(Random& random, std::int64_t most_elements) {
   const std::int64_t inner = random.between(1, random.pick(std::array{1, 8, 80, 600}));
   call.shape = {outer, random.between(1, 1 + most_elements / (outer * inner)), inner};
   call.axes = Dims{1};
+  if (call.form == reduction && random.chance(0.3)) {
+    std::swap(call.shape[0], call.shape[1]);
+    call.axes = Dims{0, 2};
+  }
   call.reverse = call.form != reduction && random.chance(0.3);
   call.in_place = call.form != reduction && random.chance(0.2);
   if (random.chance(0.3)) call.in_layout = random_layout(random, call.shape, Repeats::never);

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "treefold/cpu/tuning.hpp"
+#include "treefold/plan/divisor.hpp"
 #include "treefold/plan/lines.hpp"
 
 namespace treefold::detail::cpu {
@@ -47,9 +48,5 @@ struct Panel {
 
 // Panels are numbered in the order of their lines.
 Panel locate_panel(const Lines& lines, const Plan& plan, std::int64_t index);
-
-constexpr std::int64_t divide_up(std::int64_t count, std::int64_t size) {
-  return count / size + (count % size == 0 ? 0 : 1);
-}
 
 }  // namespace treefold::detail::cpu

@@ -38,14 +38,14 @@ class ColumnThread {
   // The tiles of this block's piece.
   [[nodiscard]] TREEFOLD_DEVICE int tiles() const {
     const std::int64_t in_line = ((plan_.lines.length - 1) / run_items >> plan_.group_bits) + 1;
-    return at_most(in_line - std::int64_t{piece} * plan_.tiles_in_piece, plan_.tiles_in_piece);
+    return clamped(in_line - std::int64_t{piece} * plan_.tiles_in_piece, plan_.tiles_in_piece);
   }
   // The first position of the thread's run in a tile, and how many of its items exist.
   [[nodiscard]] TREEFOLD_DEVICE std::int64_t first(int tile) const {
     return (((std::int64_t{piece} * plan_.tiles_in_piece + tile) << plan_.group_bits) + group) * run_items;
   }
   [[nodiscard]] TREEFOLD_DEVICE int valid(int tile) const {
-    return has_line(column()) ? at_most(plan_.lines.length - first(tile), run_items) : 0;
+    return has_line(column()) ? clamped(plan_.lines.length - first(tile), run_items) : 0;
   }
 
   TREEFOLD_DEVICE void load(int tile, Accumulator* values) const {

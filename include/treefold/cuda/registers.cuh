@@ -77,29 +77,4 @@ TREEFOLD_DEVICE void store_results(const Task& task, std::int64_t offset, int st
   });
 }
 
-// The total of values that have not entered yet, whose positions are `position_step` apart.
-template <int count, class Operator>
-TREEFOLD_DEVICE auto reduce_values(const Operator& op, const typename Operator::Value* values,
-                                   std::int64_t position, int position_step) {
-  typename Operator::Accumulator entered[count];
-#pragma unroll
-  for (int k = 0; k < count; ++k) entered[k] = op.enter(values[k], position + k * position_step);
-  return reduce_run<count>(op, entered);
-}
-
-// Finds the winner first and its 64-bit position once.
-template <int count, class T>
-TREEFOLD_DEVICE auto reduce_values(const ArgExtremum<T>& op, const T* values, std::int64_t position,
-                                   int position_step) {
-  auto best = op.extremum.enter(values[0], 0);
-  int index = 0;
-#pragma unroll
-  for (int k = 1; k < count; ++k) {
-    const auto key = op.extremum.enter(values[k], 0);
-    index = key > best ? k : index;
-    best = op.extremum(best, key);
-  }
-  return typename ArgExtremum<T>::Accumulator{best, position + index * position_step};
-}
-
 }  // namespace treefold::detail::gpu

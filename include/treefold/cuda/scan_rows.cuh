@@ -34,7 +34,7 @@ class WarpSpan {
         task_(task),
         slot_(shared_base() + warp_index() * warp_size * Types::run_bytes),
         first_((std::int64_t{piece} * GroupTotals<Accumulator>::most + warp_index()) * items),
-        count_(at_most(plan.lines.length - first_, items)) {}
+        count_(clamped(plan.lines.length - first_, items)) {}
 
   [[nodiscard]] TREEFOLD_DEVICE Run run() const {
     const int before = lane_index() * Types::run_items;

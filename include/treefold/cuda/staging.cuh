@@ -94,7 +94,7 @@ struct TileTypes {
 };
 
 // `number` clamped to [0, limit].
-TREEFOLD_DEVICE int at_most(std::int64_t number, int limit) {
+TREEFOLD_DEVICE int clamped(std::int64_t number, int limit) {
   return number < limit ? (number > 0 ? static_cast<int>(number) : 0) : limit;
 }
 

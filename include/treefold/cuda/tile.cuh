@@ -21,7 +21,7 @@ struct Tile {
 
   TREEFOLD_DEVICE void move_to(const TilePlan& plan, std::int64_t position) {
     first = position;
-    positions = at_most(plan.length - first, plan.positions);
+    positions = clamped(plan.length - first, plan.positions);
   }
 };
 

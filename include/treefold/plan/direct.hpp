@@ -21,7 +21,7 @@ struct ShortOffsets {
   }
 };
 
-// Lines of one axis, numbered across at most two.
+// Lines numbered across at most two axes. `along` is the step of their fastest axis.
 struct SimpleLines {
   Offsets origin;
   std::int64_t length;
@@ -36,14 +36,21 @@ struct SimpleLines {
   }
 };
 
+// A reduced line of two axes: stretches of adjacent elements, with the same gap after each.
+struct Stretches {
+  Divisor<int> length;
+  Divisor<std::int64_t> long_length;  // the same, for dividing positions
+  int gap;                            // 0 for a line of one axis
+};
+
 // A block takes a piece of one line, and each of its warps a span of that.
 struct RowPlan {
   Grid grid;
   SimpleLines lines;
   Divisor<int> pieces;
   Split split;
-  int warp_items;
-  bool vectors_in;  // whether every line is adjacent elements from an aligned address
+  Stretches stretches;
+  bool vectors_in;  // of a scan: whether every line is adjacent elements from an aligned address
   bool vectors_out;
   bool plain_out;
   Prefetch prefetch;

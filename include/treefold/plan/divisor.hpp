@@ -47,6 +47,8 @@ class Divisor {
 
 template <class Int>
 TREEFOLD_INLINE constexpr Int divide_up(Int dividend, std::type_identity_t<Int> divisor) {
+  // A broadcast line can be so long that the sum would overflow.
+  if constexpr (sizeof(Int) == 8) return dividend / divisor + (dividend % divisor > 0 ? 1 : 0);
   return (dividend + divisor - 1) / divisor;
 }
 
