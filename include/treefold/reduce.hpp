@@ -3,6 +3,7 @@
 
 #include <initializer_list>
 #include <optional>
+#include <utility>
 
 #include "treefold/core/op.hpp"
 #include "treefold/core/scalar.hpp"
@@ -16,8 +17,12 @@ class AxisSet {
  public:
   AxisSet() = default;
   AxisSet(std::initializer_list<detail::AnyInteger> axes) : listed_(Dims(axes)) {}
-  // An empty Dims reduces over no axis, as NumPy's `axis=()` does.
-  AxisSet(const Dims& axes) : listed_(axes) {}
+  template <std::integral Integer>
+  AxisSet(Integer axis) : listed_(Dims{axis}) {}
+  // A Dims, a vector or the like. An empty one reduces over no axis, as NumPy's `axis=()` does.
+  template <std::ranges::input_range Range>
+    requires std::convertible_to<const Range&, Dims>
+  AxisSet(const Range& axes) : listed_(Dims(axes)) {}
 
   [[nodiscard]] const std::optional<Dims>& listed() const { return listed_; }
 
@@ -44,7 +49,7 @@ void reduce_to_host(const Executor& executor, const AnyConstView& in, DType type
 // extent 1. Its type picks the accumulator.
 template <Viewable In, Viewable Out>
 void reduce(const Executor& executor, In&& in, Out&& out, Op op, const ReduceOptions& options = {}) {
-  detail::reduce(executor, treefold::view(in), treefold::view(out), op, options);
+  detail::reduce(executor, treefold::view(in), treefold::view(std::forward<Out>(out)), op, options);
 }
 
 // Reduces the whole array and waits for the result: `reduce<double>(cpu, floats, sum)`.

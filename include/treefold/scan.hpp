@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <utility>
 
 #include "treefold/core/op.hpp"
 #include "treefold/core/scalar.hpp"
@@ -28,7 +29,7 @@ void scan(const Executor& executor, const AnyConstView& in, const AnyView& out, 
 // `in` itself, but must not overlap it in any other way.
 template <Viewable In, Viewable Out>
 void scan(const Executor& executor, In&& in, Out&& out, Op op, const ScanOptions& options = {}) {
-  detail::scan(executor, treefold::view(in), treefold::view(out), op, options);
+  detail::scan(executor, treefold::view(in), treefold::view(std::forward<Out>(out)), op, options);
 }
 
 }  // namespace treefold

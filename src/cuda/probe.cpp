@@ -63,6 +63,10 @@ void require_device(int device) {
     fail(ErrorKind::device, "cuda:", device, " is sm_", found, ", and treefold needs sm_", oldest_capability,
          " or newer");
   }
+  if (attribute(cudaDevAttrMemoryPoolsSupported, device) == 0) {
+    fail(ErrorKind::device, "cuda:", device,
+         " has no stream-ordered memory pools, which treefold needs for scratch");
+  }
 }
 
 }  // namespace gpu

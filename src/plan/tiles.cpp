@@ -83,6 +83,15 @@ class Planner {
     return (vectors + (stagger - vectors % bank_vectors + bank_vectors) % bank_vectors) * vector_bytes;
   }
 
+  // Of the slower axes of lines, the fastest that has the wanted extent, or else the longest.
+  [[nodiscard]] int second_axis(int wanted) const {
+    int best = lines_.across.size() - 2;
+    for (int axis = best - 1; axis >= 0 && lines_.across[best].extent < wanted; --axis) {
+      if (lines_.across[axis].extent > lines_.across[best].extent) best = axis;
+    }
+    return best;
+  }
+
   void fit_whole_lines() {
     plan_.positions = static_cast<int>(lines_.length);
     const int runs = std::max(divide_up(plan_.positions, run_.items), 1);
@@ -102,7 +111,8 @@ class Planner {
       const int threads_for_a_line = columnar_ ? 1 : std::clamp(plan_.positions, 1, warp_size);
       plan_.inner = plan_.outer;
       plan_.inner_lines = group_size(plan_.inner.extent, most_threads_ / threads_for_a_line);
-      plan_.outer = lines_.across[lines_.across.size() - 2];
+      outer_axis_ = second_axis(capacity / 2 / plan_.inner_lines.value());
+      plan_.outer = lines_.across[outer_axis_];
       plan_.outer_lines = at_most(plan_.outer.extent, capacity / plan_.inner_lines.value());
     } else {
       plan_.outer_lines = group_size(plan_.outer.extent, capacity);
@@ -149,11 +159,16 @@ class Planner {
     };
     const bool pieces_first = !is_columnar(lines_, &Offsets::in);
     if (pieces_first) add_digit(plan_.split.pieces, {}, &plan_.piece_digit);
-    add_groups(plan_.inner, plan_.inner_lines.value(), &plan_.inner_digit);
-    add_groups(plan_.outer, plan_.outer_lines, &plan_.outer_digit);
-    if (!pieces_first) add_digit(plan_.split.pieces, {}, &plan_.piece_digit);
-    for (int axis = lines_.across.size() - (plan_.inner.extent > 1 ? 3 : 2); axis >= 0; --axis) {
-      add_groups(lines_.across[axis], 1, nullptr);
+    for (int axis = lines_.across.size() - 1; axis >= 0; --axis) {
+      const bool fastest = axis == lines_.across.size() - 1;
+      if (axis == outer_axis_) {
+        add_groups(plan_.outer, plan_.outer_lines, &plan_.outer_digit);
+      } else if (fastest) {
+        add_groups(plan_.inner, plan_.inner_lines.value(), &plan_.inner_digit);
+      } else {
+        add_groups(lines_.across[axis], 1, nullptr);
+      }
+      if (fastest && !pieces_first) add_digit(plan_.split.pieces, {}, &plan_.piece_digit);
     }
 
     if (lines_.along.size() == 1) return;
@@ -171,6 +186,7 @@ class Planner {
   bool scan_;
   int most_threads_;
   bool columnar_;
+  int outer_axis_ = lines_.across.size() - 1;
 };
 
 std::string to_string(const Walk& walk) {

@@ -62,6 +62,14 @@ TEST_P(Shapes, LinesOfTwoAxesThatDoNotMerge) {
   }
 }
 
+TEST_P(Shapes, TinyAxesInsideALongOne) {
+  check({.shape = {3000, 2, 2, 2, 2}, .axes = Dims{1, 3}});
+  const Dims shape = {3, 3, 3, 2000};
+  for (const Form form : every_form)
+    check({.form = form, .shape = shape, .axes = Dims{0}, .in_layout = {column_major_strides(shape)}});
+  check({.form = inclusive, .op = Op::prod, .in = complex128, .shape = {100, 32, 3}, .axes = Dims{1}});
+}
+
 TEST_P(Shapes, ColumnsOfLengthsAroundPowersOfTwo) {
   for (const std::int64_t length : lengths_around_powers_of_two())
     check_each_size({length, length < 200 ? 70 : 3}, 0);

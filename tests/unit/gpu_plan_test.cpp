@@ -72,33 +72,59 @@ TEST(GpuPlan, WarpsOverlapOnlyForMisalignedOutputThatIsNotTheInput) {
   EXPECT_EQ(overlap(1001, in_address), 0);
 }
 
-TEST(GpuPlan, GridsFitEveryCardAndScratchStaysUnderOnePercent) {
-  test::Random random(3);
-  const auto extent = [&](double most_bits) {
-    return static_cast<std::int64_t>(std::exp2(most_bits * random.unit()));
+// Element and accumulator sizes.
+constexpr auto sizes =
+    std::to_array<std::array<int, 2>>({{1, 4}, {2, 4}, {4, 4}, {8, 8}, {8, 12}, {4, 16}, {16, 16}, {16, 24}});
+
+// Each strategy that takes the shape gives a grid that fits every card, and scratch under 1% of the input.
+void check_limits(const Dims& shape, int axis, Algorithm algorithm, std::array<int, 2> size) {
+  const Request request = request_for(algorithm, size[0], size[1]);
+  const Lines lines = dense_lines(shape, axis, algorithm);
+  const auto check = [&](const auto& plan) {
+    const Grid& grid = plan.grid;
+    const bool fits = grid.blocks > 0 && grid.threads > 0 && grid.threads <= max_block_threads &&
+                      grid.threads % warp_size == 0 && grid.shared_bytes <= 48 << 10;
+    EXPECT_TRUE(fits && 100 * grid.board_bytes < element_count(shape) * size[0])
+        << to_string(plan) << ", " << grid.shared_bytes << " shared, " << grid.board_bytes << " scratch, for "
+        << to_string(lines) << " of " << size[0] << " bytes into " << size[1];
   };
-  for (int round = 0; round < 100'000; ++round) {
+  check(plan_tiles(lines, request));
+  if (const auto plan = plan_rows(lines, request)) check(*plan);
+  if (const auto plan = plan_columns(lines, request)) check(*plan);
+}
+
+TEST(GpuPlan, RandomShapesKeepTheLimits) {
+  test::Random random(3);
+  for (int round = 0; round < 100'000 && !HasFailure(); ++round) {
     Dims shape;
-    for (const double most_bits : {6.0, 22.0, 8.0}) shape.push_back(extent(most_bits));
+    for (const double most_bits : {6.0, 22.0, 8.0})
+      shape.push_back(static_cast<std::int64_t>(std::exp2(most_bits * random.unit())));
     const int axis = static_cast<int>(random.between(0, 2));
     const Algorithm algorithm = random.chance(0.5) ? scan : reduce;
-    const auto [bytes, accumulator_bytes] = random.pick(std::to_array<std::array<int, 2>>(
-        {{1, 4}, {2, 4}, {4, 4}, {8, 8}, {8, 12}, {4, 16}, {16, 16}, {16, 24}}));
-    const Request request = request_for(algorithm, bytes, accumulator_bytes);
-    const Lines lines = dense_lines(shape, axis, algorithm);
-    const auto check = [&](const auto& plan) {
-      const Grid& grid = plan.grid;
-      const bool fits = grid.blocks > 0 && grid.threads > 0 && grid.threads <= max_block_threads &&
-                        grid.threads % warp_size == 0 && grid.shared_bytes <= 48 << 10;
-      EXPECT_TRUE(fits && 100 * grid.board_bytes < element_count(shape) * bytes)
-          << to_string(plan) << ", " << grid.shared_bytes << " shared, " << grid.board_bytes
-          << " scratch, for " << to_string(lines) << " of " << bytes << " bytes into " << accumulator_bytes;
-    };
-    check(plan_tiles(lines, request));
-    if (const auto plan = plan_rows(lines, request)) check(*plan);
-    if (const auto plan = plan_columns(lines, request)) check(*plan);
-    if (HasFailure()) return;
+    check_limits(shape, axis, algorithm, random.pick(sizes));
   }
+}
+
+TEST(GpuPlan, EverySmallSheetKeepsTheLimits) {
+  for (int length = 1; length <= 600 && !HasFailure(); ++length) {
+    for (int columns = 1; columns <= 40; ++columns) {
+      for (const auto& size : sizes) {
+        for (const Algorithm algorithm : {reduce, scan})
+          check_limits({1000, length, columns}, 1, algorithm, size);
+      }
+    }
+  }
+}
+
+TEST(GpuPlan, ATileLooksPastTinyAxesForItsLines) {
+  Axes across;
+  Axes along;
+  across.push_back({1 << 20, {27, 1, 0}});
+  across.push_back({3, {9, 1 << 20, 0}});
+  across.push_back({3, {3, 3 << 20, 0}});
+  along.push_back({3, {1, 0, 0}});
+  const TilePlan plan = plan_tiles(plan_lines(across, along, {}, LineOrder::fixed), request_for(reduce));
+  EXPECT_GT(plan.outer_lines * plan.inner_lines.value(), 1000) << to_string(plan);
 }
 
 TEST(GpuPlan, TooManyBlocksAreRefused) {

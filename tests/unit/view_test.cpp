@@ -60,6 +60,8 @@ TEST(Dims, ReducedShapeDropsTheListedAxes) {
   EXPECT_EQ(reduced_shape({2, 3, 4}, {0}), (Dims{3, 4}));
   EXPECT_EQ(reduced_shape({2, 3, 4}, {-1, 0}), Dims{3});
   EXPECT_EQ(reduced_shape({2, 3, 4}, Dims{}), (Dims{2, 3, 4}));
+  EXPECT_EQ(reduced_shape({2, 3, 4}, 1), (Dims{2, 4}));
+  EXPECT_EQ(reduced_shape({2, 3, 4}, std::vector<std::size_t>{0, 2}), Dims{3});
 }
 
 TEST(View, OfARangeHasOneDimension) {
@@ -81,6 +83,26 @@ TEST(View, ReshapesARangeOnlyToItsOwnSize) {
   EXPECT_EQ(matrix.dtype, DType::complex64);
   EXPECT_EQ(matrix.strides, (Dims{3, 1}));
   expect_error(ErrorKind::shape, {"(2, 4)", "8 elements", "has 6"}, [&] { view(values, {2, 4}); });
+  const float built_in[6] = {};
+  expect_error(ErrorKind::shape, {"has 6"}, [&] { view(built_in, {100, 100}); });
+}
+
+// A view of a temporary owner would dangle, and a result written to one would be lost.
+template <class T>
+concept ViewableAsTemporary = requires { view(std::declval<T>()); };
+static_assert(ViewableAsTemporary<std::span<float>> && !ViewableAsTemporary<std::vector<float>>);
+
+struct RankZero {
+  float* element;
+  static constexpr std::size_t rank() { return 0; }
+  static int extent(std::size_t /*axis*/) { return 1; }
+  [[nodiscard]] float* data_handle() const { return element; }
+};
+
+TEST(View, OfAnMdspanOfRankZeroNeedsNoStrides) {
+  float total = 0;
+  reduce(on_cpu(), std::array{1.0F, 2.0F}, RankZero{&total}, sum);
+  EXPECT_EQ(total, 3);
 }
 
 TEST(View, OfAnMdspanKeepsItsStrides) {

@@ -32,7 +32,7 @@ class PerDimension {
 
   void push_back(const T& item) {
     if (size_ == max_rank) throw Error(ErrorKind::shape, "more than the limit of 32 dimensions");
-    items_[size_++] = item;
+    begin()[size_++] = item;
   }
 
   [[nodiscard]] int size() const { return size_; }
@@ -41,10 +41,10 @@ class PerDimension {
   T* end() { return begin() + size_; }
   [[nodiscard]] const T* begin() const { return items_.data(); }
   [[nodiscard]] const T* end() const { return begin() + size_; }
-  T& operator[](int index) { return items_[index]; }
-  const T& operator[](int index) const { return items_[index]; }
-  T& back() { return items_[size_ - 1]; }
-  [[nodiscard]] const T& back() const { return items_[size_ - 1]; }
+  T& operator[](int index) { return begin()[index]; }
+  const T& operator[](int index) const { return begin()[index]; }
+  T& back() { return end()[-1]; }
+  [[nodiscard]] const T& back() const { return end()[-1]; }
 
   friend bool operator==(const PerDimension& a, const PerDimension& b) {
     return std::equal(a.begin(), a.end(), b.begin(), b.end());

@@ -62,8 +62,9 @@ View<T> view(T* data, const Dims& shape, const Dims& strides) {
 }
 
 // Dense and row-major.
-template <class T>
-View<T> view(T* data, const Dims& shape) {
+template <class Pointer>
+  requires std::is_pointer_v<Pointer>  // by reference, so that an array does not decay and lose its size
+auto view(const Pointer& data, const Dims& shape) {
   return view(data, shape, row_major_strides(shape));
 }
 
@@ -90,22 +91,22 @@ concept MdspanLike = requires(const T& array) {
   { array.rank() } -> std::integral;
   { array.extent(0) } -> std::integral;
   requires std::is_pointer_v<std::remove_cvref_t<decltype(array.data_handle())>>;
-  array.stride(0);
 };
 
 void check_shape_holds(const Dims& shape, std::int64_t elements);
 
 }  // namespace detail
 
-// A vector, array or span, as one dimension.
+// A vector, array or span, as one dimension. Not a temporary that owns its elements: the view would dangle.
 template <detail::DenseRange Range>
+  requires std::ranges::borrowed_range<Range>
 auto view(Range&& range) {
   return view(std::ranges::data(range), {std::ranges::size(range)});
 }
 
 // The same, reshaped row-major. Throws unless the shape has exactly the range's size.
 template <detail::DenseRange Range>
-  requires(!std::is_array_v<std::remove_reference_t<Range>>)
+  requires std::ranges::borrowed_range<Range>
 auto view(Range&& range, const Dims& shape) {
   detail::check_shape_holds(shape, static_cast<std::int64_t>(std::ranges::size(range)));
   return view(std::ranges::data(range), shape);
@@ -116,9 +117,12 @@ template <detail::MdspanLike Array>
 auto view(const Array& array) {
   Dims shape;
   Dims strides;
-  for (decltype(array.rank()) axis = 0; axis != array.rank(); ++axis) {
-    shape.push_back(static_cast<std::int64_t>(array.extent(axis)));
-    strides.push_back(static_cast<std::int64_t>(array.stride(axis)));
+  // At rank 0, merely naming `stride` is an error.
+  if constexpr (!requires { requires Array::rank() == 0; }) {
+    for (decltype(array.rank()) axis = 0; axis != array.rank(); ++axis) {
+      shape.push_back(static_cast<std::int64_t>(array.extent(axis)));
+      strides.push_back(static_cast<std::int64_t>(array.stride(axis)));
+    }
   }
   return view(array.data_handle(), shape, strides);
 }
@@ -141,7 +145,7 @@ concept HasView = requires(T& owner) { owner.view().byte_offset; };
 }  // namespace detail
 
 template <detail::HasView Owner>
-auto view(Owner&& owner) {
+auto view(Owner& owner) {
   return owner.view();
 }
 
