@@ -43,6 +43,12 @@ struct Singles {
     *results = op.finish(pack);
   }
 
+  template <int count>
+  TREEFOLD_INLINE void finish_run(const Pack* run, typename Operator::Output* results) const {
+    TREEFOLD_UNROLL
+    for (int i = 0; i < count; ++i) finish(run[i], results + i);
+  }
+
   TREEFOLD_INLINE Pack load(const Accumulator* from) const { return *from; }
   TREEFOLD_INLINE void store(const Pack& pack, Accumulator* to) const { *to = pack; }
   // Every lane the same.
@@ -77,6 +83,16 @@ struct Vectors {
     return std::is_same_v<Operator, Sum<Accumulator>> ? earlier + later : earlier * later;
   }
   TREEFOLD_INLINE void finish(Pack pack, Accumulator* results) const { store(canonical(pack), results); }
+  // One test for NaN, on the sum of the packs, is cheaper than replacing NaNs in each.
+  template <int count>
+  TREEFOLD_INLINE void finish_run(Pack* run, Accumulator* results) const {
+    if (count == 1 || may_hold_nan(reduce_run<count>(Adding{}, run))) [[unlikely]] {
+      TREEFOLD_UNROLL
+      for (int i = 0; i < count; ++i) run[i] = canonical(run[i]);
+    }
+    TREEFOLD_UNROLL
+    for (int i = 0; i < count; ++i) store(run[i], results + i * lanes);
+  }
   // As for a single number, and likewise chosen as integers.
   TREEFOLD_INLINE static Pack canonical(Pack pack) {
     const auto numbers = pack == pack;  // NOLINT(misc-redundant-expression)
@@ -92,7 +108,7 @@ struct Vectors {
   }
   TREEFOLD_INLINE void store(Pack pack, Accumulator* to) const { std::memcpy(to, &pack, sizeof(Pack)); }
   TREEFOLD_INLINE Pack spread(Accumulator accumulator) const { return spread(accumulator, EachPart{}); }
-  TREEFOLD_INLINE Pack spread_last(Pack pack) const { return shuffle<Last>(pack, pack); }
+  TREEFOLD_INLINE Pack spread_last(Pack pack) const { return spread_lane<lanes - 1>(pack); }
   TREEFOLD_INLINE Accumulator last(Pack pack) const {
     if constexpr (is_complex<Accumulator>) {
       return {pack[2 * lanes - 2], pack[2 * lanes - 1]};
@@ -104,9 +120,11 @@ struct Vectors {
   TREEFOLD_INLINE Pack prefixes(Pack pack) const {
     if constexpr (half == lanes) {
       return pack;
+    } else if constexpr (2 * half == lanes) {
+      return upper_halves<half>(pack, (*this)(spread_lane<half - 1>(pack), pack));
     } else {
-      const Pack combined = (*this)(shuffle<EndOfLowerHalf<half>>(pack, pack), pack);
-      return prefixes<2 * half>(shuffle<UpperHalvesOfSecond<half>>(pack, combined));
+      return prefixes<2 * half>(
+          upper_halves<half>(pack, (*this)(shuffle<EndOfLowerHalf<half>>(pack, pack), pack)));
     }
   }
   TREEFOLD_INLINE Pack shift_in(Pack before, Pack pack) const { return shuffle<Shifted>(before, pack); }
@@ -136,8 +154,9 @@ struct Vectors {
   using EachPart = std::make_integer_sequence<int, lanes * parts>;
 
   // Patterns say where each lane comes from, numbering the first pack's lanes and then the second's.
-  struct Last {
-    static constexpr int source(int /*lane*/) { return lanes - 1; }
+  template <int which>
+  struct OneLane {
+    static constexpr int source(int /*lane*/) { return which; }
   };
   struct Shifted {
     static constexpr int source(int lane) { return lanes - 1 + lane; }
@@ -174,6 +193,47 @@ struct Vectors {
   TREEFOLD_INLINE static Pack shuffle(Pack first, Pack second) {
     return shuffle<Pattern>(first, second, EachPart{});
   }
+
+  struct Adding {
+    TREEFOLD_INLINE Pack operator()(Pack a, Pack b) const { return a + b; }
+  };
+
+#ifdef TREEFOLD_CPU_AVX2
+  // Left to itself, g++ makes these of two or three shuffles, which on Intel's processors share one port.
+  static constexpr int words = static_cast<int>(sizeof(Accumulator)) / 4;
+
+  template <int which>
+  TREEFOLD_INLINE static Pack spread_lane(Pack pack) {
+    constexpr int first = which * words;
+    const __m256i from = _mm256_setr_epi32(first, first + 1 % words, first + 2 % words, first + 3 % words,
+                                           first, first + 1 % words, first + 2 % words, first + 3 % words);
+    return reinterpret_cast<Pack>(_mm256_permutevar8x32_ps(reinterpret_cast<__m256>(pack), from));
+  }
+  template <int half>
+  TREEFOLD_INLINE static Pack upper_halves(Pack lower, Pack upper) {
+    constexpr int mask = 0xff / ((1 << (half * words)) + 1) << (half * words);
+    return reinterpret_cast<Pack>(
+        _mm256_blend_ps(reinterpret_cast<__m256>(lower), reinterpret_cast<__m256>(upper), mask));
+  }
+  TREEFOLD_INLINE static bool may_hold_nan(Pack pack) {
+    return _mm256_movemask_ps(reinterpret_cast<__m256>(pack != pack)) !=
+           0;  // NOLINT(misc-redundant-expression)
+  }
+#else
+  template <int which>
+  TREEFOLD_INLINE static Pack spread_lane(Pack pack) {
+    return shuffle<OneLane<which>>(pack, pack);
+  }
+  template <int half>
+  TREEFOLD_INLINE static Pack upper_halves(Pack lower, Pack upper) {
+    return shuffle<UpperHalvesOfSecond<half>>(lower, upper);
+  }
+  TREEFOLD_INLINE static bool may_hold_nan(Pack pack) {
+    Part total = pack[0];
+    for (int part = 1; part < lanes * parts; ++part) total += pack[part];
+    return is_nan(total);
+  }
+#endif
 
   template <int... part>
   TREEFOLD_INLINE static Pack spread(Accumulator accumulator, std::integer_sequence<int, part...> /*each*/) {

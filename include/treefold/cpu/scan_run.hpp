@@ -67,8 +67,7 @@ class TreeScan {
       }
       for (int block = depth_ - 1; block >= 0; --block)
         prepend<count>(packs, packs.spread(blocks_[block]), run);
-      TREEFOLD_UNROLL
-      for (int i = 0; i < count; ++i) packs.finish(run[i], results + done_ + i * lanes);
+      packs.template finish_run<count>(run, results + done_);
 
       for (int merges = blocks_completed(done_, count * lanes); merges > 0; --merges)
         total = op_(blocks_[--depth_], total);
