@@ -29,6 +29,19 @@ TREEFOLD_INLINE Accumulator reduce_tree(const Operator& op, const Accumulator* f
     Accumulator* to = partials;
     if constexpr (fills_vectors<Operator>) {
       const Vectors<Operator> vectors{op};
+      // Out of order only where that cannot overwrite what is still to be read.
+      constexpr std::int64_t stream = page_bytes / sizeof(Accumulator);
+      for (; count >= reduced_streams * stream && from != partials; count -= reduced_streams * stream) {
+        for (std::int64_t at = 0; at < stream; at += fan * lanes) {
+          TREEFOLD_UNROLL
+          for (int k = 0; k < reduced_streams; ++k) {
+            vectors.store(vectors.template run_totals<fan>(from + k * stream + at),
+                          to + (k * stream + at) / fan);
+          }
+        }
+        from += reduced_streams * stream;
+        to += reduced_streams * stream / fan;
+      }
       for (; count >= fan * lanes; count -= fan * lanes, from += fan * lanes, to += lanes)
         vectors.store(vectors.template run_totals<fan>(from), to);
     }

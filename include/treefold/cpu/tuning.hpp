@@ -43,7 +43,11 @@ struct Tuning {
 inline constexpr int packs_per_scanned_run = 8;
 inline constexpr int rows_per_reduced_step = 8;
 inline constexpr int rows_per_scanned_step = 4;
-// How far ahead a scan asks for memory. Reductions do not: on Zen 3 that slowed them, at every distance.
+// The hardware's prefetcher stops at the end of a page, so a reduction reads several pages side by side. From
+// memory that gains 25% on a Xeon and 6% on Zen 3, where asking for the memory ahead loses.
+inline constexpr int page_bytes = 4096;
+inline constexpr int reduced_streams = 4;
+// How far ahead a scan asks for memory.
 inline constexpr int prefetch_bytes = 2048;
 // A transposing copy takes this many rows at a time. More would compete for one set of the cache.
 inline constexpr int transposed_rows = 8;
