@@ -26,6 +26,7 @@ test_cli() {
 }
 
 test_under_sanitizers() {
+  unset TREEFOLD_REQUIRE_CUDA
   configure sanitize build-sanitize
   build build-sanitize "the CPU back end under the address and undefined-behaviour sanitizers" all
   ctest --preset sanitize -j "$jobs" && test_cli build-sanitize
@@ -33,11 +34,14 @@ test_under_sanitizers() {
 
 install_test_tools
 choose_back_ends 90
+if [[ ${cuda_settings[0]} == *=ON && -n $(gpu_architectures) ]]; then
+  export TREEFOLD_REQUIRE_CUDA=1 # so that a GPU that will not start fails its tests, and does not skip them
+fi
 configure test build-test "${cuda_settings[@]}"
 build build-test "everything for $back_ends" all
 
 if [[ ${cuda_settings[0]} == *=ON ]]; then
-  stage "older GPUs" build build-test "one kernel file for sm_75 and sm_80" treefold_older_gpus
+  stage "older GPUs" build build-test "the sums for sm_75 and sm_80" treefold_older_gpus
 fi
 stage ctest ctest --preset test -j "$jobs"
 stage pytest test_cli build-test
@@ -48,7 +52,7 @@ stage lint scripts/lint.sh build-test
 if [[ $* == --full ]]; then
   stage "large cases" ctest --preset large
   stage sanitizers test_under_sanitizers
-  if [[ ${cuda_settings[0]} == *=ON && -n $(gpu_architectures) ]]; then
+  if [[ -n ${TREEFOLD_REQUIRE_CUDA:-} ]]; then
     stage compute-sanitizer scripts/sanitize-gpu.sh build-test
   else
     say "skipping compute-sanitizer, which needs nvcc and a GPU"

@@ -216,8 +216,8 @@ struct Vectors {
         _mm256_blend_ps(reinterpret_cast<__m256>(lower), reinterpret_cast<__m256>(upper), mask));
   }
   TREEFOLD_INLINE static bool may_hold_nan(Pack pack) {
-    return _mm256_movemask_ps(reinterpret_cast<__m256>(pack != pack)) !=
-           0;  // NOLINT(misc-redundant-expression)
+    const auto nans = pack != pack;  // NOLINT(misc-redundant-expression)
+    return _mm256_movemask_ps(reinterpret_cast<__m256>(nans)) != 0;
   }
 #else
   template <int which>
