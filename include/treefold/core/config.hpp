@@ -6,8 +6,11 @@
 #error "treefold cannot keep its result bits under -ffast-math or its parts: add -fno-fast-math for this file"
 #endif
 
+// Public functions are not forced inline: g++ can then fail on a call through a pointer to one.
 #ifdef __CUDACC__
 #define TREEFOLD_INLINE __host__ __device__ __forceinline__
+#define TREEFOLD_PUBLIC_INLINE __host__ __device__ inline
 #else
 #define TREEFOLD_INLINE [[gnu::always_inline]] inline
+#define TREEFOLD_PUBLIC_INLINE inline
 #endif

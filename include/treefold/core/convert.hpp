@@ -10,7 +10,7 @@
 namespace treefold {
 
 // Exact.
-TREEFOLD_INLINE float to_float(Float16 value) {
+TREEFOLD_PUBLIC_INLINE float to_float(Float16 value) {
 #ifdef __CUDA_ARCH__
   float result;
   asm("cvt.f32.f16 %0, %1;" : "=f"(result) : "h"(value.bits));
@@ -26,7 +26,7 @@ TREEFOLD_INLINE float to_float(Float16 value) {
 }
 
 // Exact.
-TREEFOLD_INLINE float to_float(BFloat16 value) {
+TREEFOLD_PUBLIC_INLINE float to_float(BFloat16 value) {
   return detail::bits_as<float>(static_cast<std::uint32_t>(value.bits) << 16);
 }
 
@@ -40,7 +40,7 @@ TREEFOLD_INLINE std::uint32_t shift_rounding(std::uint32_t bits, std::uint32_t s
 }  // namespace detail
 
 // Rounds to nearest, ties to even. Any NaN becomes the positive quiet one.
-TREEFOLD_INLINE Float16 to_float16(float value) {
+TREEFOLD_PUBLIC_INLINE Float16 to_float16(float value) {
 #ifdef __CUDA_ARCH__
   Float16 result;
   asm("cvt.rn.f16.f32 %0, %1;" : "=h"(result.bits) : "f"(value));
@@ -63,7 +63,7 @@ TREEFOLD_INLINE Float16 to_float16(float value) {
 }
 
 // Rounds to nearest, ties to even. Any NaN becomes the positive quiet one.
-TREEFOLD_INLINE BFloat16 to_bfloat16(float value) {
+TREEFOLD_PUBLIC_INLINE BFloat16 to_bfloat16(float value) {
   const std::uint32_t half = detail::shift_rounding(detail::bits_as<std::uint32_t>(value), 16);
   return {static_cast<std::uint16_t>(detail::is_nan(value) ? 0x7fc0 : half)};
 }
