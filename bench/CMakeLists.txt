@@ -8,6 +8,6 @@ target_link_libraries(treefold_bench PRIVATE
   treefold::treefold CLI11::CLI11 nlohmann_json::nlohmann_json TBB::tbb OpenMP::OpenMP_CXX)
 target_compile_definitions(treefold_bench PRIVATE TREEFOLD_BENCH_CUDA=$<BOOL:${TREEFOLD_CUDA}>)
 if(TREEFOLD_CUDA)
-  target_sources(treefold_bench PRIVATE cub_peers.cu cuda.cpp cuda_rig.cpp)
+  target_sources(treefold_bench PRIVATE collectives.cu cub_peers.cu cuda.cpp cuda_rig.cpp series.cu)
   target_link_libraries(treefold_bench PRIVATE CUDA::cudart_static)
 endif()

@@ -86,6 +86,25 @@ Works other_cases() {
   return works;
 }
 
+// Flat, by rows, by columns, and in rows too short for a block.
+Works statistics() {
+  Works works;
+  for (const auto& [shape, axis] :
+       {std::pair{Dims{large}, 0}, {{16384, 16384}, 1}, {{16384, 16384}, 0}, {{4194304, 64}, 1}}) {
+    for (const Op op : {Op::mean, Op::var, Op::norm, Op::logsumexp})
+      works.push_back({.shape = shape, .axes = {axis}, .op = op});
+    works.push_back({.scan = true, .shape = shape, .axes = {axis}, .op = Op::logsumexp});
+    add_both(works, {.shape = shape, .axes = {axis}, .two_inputs = true});
+  }
+  add_both(works, {.shape = {large}, .skip_nan = true});
+  works.push_back({.shape = {large}, .op = Op::mean, .skip_nan = true});
+  for (const DType type : {DType::float64, DType::bfloat16}) {
+    for (const Op op : {Op::var, Op::norm}) works.push_back({.shape = {large / 2}, .op = op, .in = type});
+    add_both(works, {.shape = {large / 2}, .in = type, .two_inputs = true});
+  }
+  return works;
+}
+
 }  // namespace
 
 void run_cuda(Report& report) {
@@ -104,6 +123,9 @@ void run_cuda(Report& report) {
   run("cuda/random", random_shapes());
   run("cuda/types", flat_types());
   run("cuda/other", other_cases());
+  run("cuda/statistics", statistics());
+  if (report.wants("cuda/series")) run_series(report, rig);
+  if (report.wants("cuda/collectives")) run_collectives(report, rig);
 }
 
 }  // namespace treefold::bench

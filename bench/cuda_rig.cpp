@@ -14,10 +14,6 @@ constexpr std::int64_t gib = std::int64_t{1} << 30;
 constexpr std::int64_t pool_bytes = 2 * gib + 4096;
 constexpr int rounds = 7;
 
-void check(cudaError_t status) {
-  if (status != cudaSuccess) throw std::runtime_error(std::string("CUDA: ") + cudaGetErrorString(status));
-}
-
 cudaStream_t new_stream() {
   cudaStream_t stream = nullptr;
   check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
@@ -40,10 +36,17 @@ void call_treefold(const Executor& executor, const Work& work, const std::uint8_
   const Dims strides = work.column_major ? column_major_strides(work.shape) : row_major_strides(work.shape);
   const auto from = view(in + bytes_of(work.in, work.in_shift), work.in, work.shape, strides);
   const auto to = view(out + bytes_of(out_type(work), work.out_shift), out_type(work), out_shape(work));
-  if (work.scan) {
-    scan(executor, from, to, work.op, {.axis = work.axes[0], .reverse = work.reverse});
+  AnyConstView second = from;
+  second.byte_offset += bytes_of(work.in, element_count(work.shape));
+  if (work.two_inputs && work.scan) {
+    linear_recurrence(executor, second, from, to, {.axis = work.axes[0], .reverse = work.reverse});
+  } else if (work.two_inputs) {
+    dot(executor, from, second, to, {.axes = work.axes});
+  } else if (work.scan) {
+    scan(executor, from, to, work.op,
+         {.axis = work.axes[0], .reverse = work.reverse, .skip_nan = work.skip_nan});
   } else {
-    reduce(executor, from, to, work.op, {.axes = work.axes});
+    reduce(executor, from, to, work.op, {.axes = work.axes, .skip_nan = work.skip_nan});
   }
 }
 
@@ -54,6 +57,7 @@ std::string note_for(const Work& work) {
   };
   add(out_type(work) != work.in, "into " + std::string(name(out_type(work))));
   add(work.axes.size() > 1, "axes " + to_string(work.axes));
+  add(work.skip_nan, "skipping NaN");
   add(work.reverse, "reverse");
   add(work.column_major, "column-major");
   add(work.in_shift != 0 || work.out_shift != 0, "shifted " + to_string({work.in_shift, work.out_shift}));
@@ -61,6 +65,10 @@ std::string note_for(const Work& work) {
 }
 
 }  // namespace
+
+void check(cudaError_t status) {
+  if (status != cudaSuccess) throw std::runtime_error(std::string("CUDA: ") + cudaGetErrorString(status));
+}
 
 CudaRig::CudaRig()
     : stream_(new_stream()),
@@ -131,6 +139,10 @@ double CudaRig::microseconds(std::int64_t slice_bytes, const Call& call) const {
   return times[rounds / 2];
 }
 
+double CudaRig::microseconds(const std::function<void()>& call) const {
+  return microseconds(gib, [&](std::int64_t /*slice*/) { call(); });
+}
+
 bool CudaRig::matches_cpu(const Work& work, std::int64_t out_bytes) {
   const std::int64_t first = bytes_of(out_type(work), work.out_shift);
   check(cudaMemsetAsync(out_.data() + first, 0xa5, out_bytes, stream_.get()));
@@ -152,7 +164,7 @@ bool CudaRig::matches_cpu(const Work& work, std::int64_t out_bytes) {
 Row CudaRig::measure(const std::string& group, const Work& work) {
   fill_input(work.in);
   const std::int64_t count = element_count(work.shape);
-  const std::int64_t in_bytes = bytes_of(work.in, count);
+  const std::int64_t in_bytes = bytes_of(work.in, work.two_inputs ? 2 * count : count);
   const std::int64_t out_bytes = bytes_of(out_type(work), element_count(out_shape(work)));
   const std::int64_t slice_bytes = std::max(in_bytes + bytes_of(work.in, work.in_shift),
                                             out_bytes + bytes_of(out_type(work), work.out_shift));
@@ -161,7 +173,7 @@ Row CudaRig::measure(const std::string& group, const Work& work) {
 
   Row row = {.group = group,
              .call = work.scan ? "scan" : "reduce",
-             .op = std::string(name(work.op)),
+             .op = work.two_inputs ? (work.scan ? "recurrence" : "dot") : std::string(name(work.op)),
              .dtype = std::string(name(work.in)),
              .shape = {work.shape.begin(), work.shape.end()},
              .axis = static_cast<int>(work.axes[0]),
@@ -178,7 +190,8 @@ Row CudaRig::measure(const std::string& group, const Work& work) {
                     static_cast<int>(count), cub_temporary_.data(), cub_temporary_.size_bytes(),
                     stream_.get()});
   };
-  const bool flat = work.shape.size() == 1 && !work.reverse && work.in_shift == 0 && work.out_shift == 0;
+  const bool flat = work.shape.size() == 1 && !work.reverse && work.in_shift == 0 && work.out_shift == 0 &&
+                    !work.two_inputs && !work.skip_nan;
   if (flat && call_cub(0) != cudaErrorNotSupported) {
     row.times.emplace_back("CUB",
                            microseconds(slice_bytes, [&](std::int64_t slice) { check(call_cub(slice)); }));

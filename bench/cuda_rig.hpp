@@ -26,6 +26,8 @@ struct Work {
   bool column_major = false;
   std::int64_t in_shift = 0;  // elements past an aligned address
   std::int64_t out_shift = 0;
+  bool skip_nan = false;
+  bool two_inputs = false;  // makes a reduction a dot product, and a scan a linear recurrence
 };
 
 class CudaRig {
@@ -35,6 +37,10 @@ class CudaRig {
   [[nodiscard]] Row measure(const std::string& group, const Work& work);
   // Bytes read plus bytes written, per microsecond, by a device-to-device copy of 1 GiB.
   [[nodiscard]] double copy_rate() const { return copy_rate_; }
+  [[nodiscard]] const CudaExecutor& gpu() const { return gpu_; }
+  [[nodiscard]] cudaStream_t stream() const { return stream_.get(); }
+  // For work that takes a millisecond or so, and reads no pool.
+  [[nodiscard]] double microseconds(const std::function<void()>& call) const;
 
  private:
   template <auto destroy>
@@ -60,5 +66,10 @@ class CudaRig {
   std::optional<DType> filled_;
   double copy_rate_ = 0;
 };
+
+void check(cudaError_t status);
+// The groups whose kernels are compiled with the benchmark.
+void run_collectives(Report& report, const CudaRig& rig);
+void run_series(Report& report, const CudaRig& rig);
 
 }  // namespace treefold::bench

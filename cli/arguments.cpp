@@ -13,7 +13,8 @@
 namespace treefold::cli {
 namespace {
 
-constexpr std::string_view op_names = "sum, prod, min, max, any, all, argmin or argmax";
+constexpr std::string_view op_names =
+    "sum, prod, min, max, any, all, argmin, argmax, mean, var, std, norm or logsumexp";
 constexpr std::string_view dtype_names =
     "bool, int8 to int64, uint8 to uint64, float16, bfloat16, float32, float64, complex64 or complex128";
 // OpenMP ends the process if it cannot start a thread.
@@ -25,6 +26,7 @@ struct Arguments {
   Placement placement;
   std::optional<std::string> output;
   bool compare_scan = false;
+  bool op_is_a_scan = false;
 };
 
 Dims parse_axes(std::string_view text) {
@@ -64,6 +66,7 @@ void add_computation_options(CLI::App& command, Arguments& arguments) {
       ->type_name("");
   add_option(command, "--op", "OP", formatted("{} (default: sum)", op_names), [&](const std::string& text) {
     computation.op = known(parse_op(text), "--op", text, op_names);
+    arguments.op_is_a_scan = text == "logcumsumexp";
   });
   add_option(command, "--axis", "A[,B]",
              "The axis, or for a reduction several (default: the flattened array)",
@@ -74,9 +77,20 @@ void add_computation_options(CLI::App& command, Arguments& arguments) {
              });
   add_option(command, "--initial", "NUMBER", "Combined with each result, from the left",
              [&](const std::string& text) { computation.initial = text; });
+  command.add_flag("--skip-nan", computation.skip_nan,
+                   "A NaN counts as the identity, and mean and var count the rest");
   command.add_flag_callback(
       "--bf16", [&] { arguments.source.two_byte_items = TwoByteItems::bfloat16; },
       "The file's 2-byte items are bfloat16, which .npy cannot name");
+}
+
+void add_ddof_option(CLI::App& command, Computation& computation) {
+  add_option(command, "--ddof", "NUMBER", "var and std divide by the count less this (default: 0)",
+             [&](const std::string& text) {
+               const auto ddof = parse_as<double>(text);
+               if (!ddof) fail("--ddof: '{}' is not a number", text);
+               computation.ddof = *ddof;
+             });
 }
 
 void add_scan_options(CLI::App& command, Computation& computation) {
@@ -101,6 +115,7 @@ void add_run_options(CLI::App& command, Arguments& arguments) {
 void add_commands(CLI::App& app, Arguments& arguments) {
   CLI::App& reduce = *app.add_subcommand("reduce", "Reduce an array over some of its axes, or all");
   add_computation_options(reduce, arguments);
+  add_ddof_option(reduce, arguments.computation);
   reduce.add_flag("--keepdims", arguments.computation.keep_dims, "Keep the reduced axes, with extent 1");
   add_run_options(reduce, arguments);
 
@@ -114,6 +129,8 @@ void add_commands(CLI::App& app, Arguments& arguments) {
   CLI::Option* scan_flag =
       compare.add_flag("--scan", arguments.compare_scan, "Compare scans, not reductions");
   add_scan_options(compare, arguments.computation);
+  add_ddof_option(compare, arguments.computation);
+  compare.get_option("--ddof")->excludes(scan_flag);
   compare.get_option("--exclusive")->needs(scan_flag);
   compare.get_option("--reverse")->needs(scan_flag);
 
@@ -127,6 +144,8 @@ Command command_for(const CLI::App& app, Arguments arguments) {
     arguments.computation.algorithm = Algorithm::scan;
     const Dims axes = arguments.computation.axes.value_or(Dims{});
     if (axes.size() > 1) fail("--axis: a scan runs along one axis, not {}", to_string(axes));
+  } else if (arguments.op_is_a_scan) {
+    fail("--op: logcumsumexp is a scan; its reduction is logsumexp");
   }
   if (app.got_subcommand("compare")) return [=] { return compare(arguments.source, arguments.computation); };
   return

@@ -40,9 +40,11 @@ AnyBuffer Computation::allocate_result(const Executor& executor, const Array& in
 void Computation::enqueue(const Executor& executor, const Array& in, AnyBuffer& result) const {
   const auto start = initial_value(*this, in.storage.dtype(), result.dtype());
   if (algorithm == Algorithm::reduce) {
-    reduce(executor, in.view(), result, op, {.axes = axes ? AxisSet(*axes) : AxisSet(), .initial = start});
+    reduce(executor, in.view(), result, op,
+           {.axes = axes ? AxisSet(*axes) : AxisSet(), .initial = start, .skip_nan = skip_nan, .ddof = ddof});
   } else {
-    ScanOptions options = {.exclusive = exclusive, .reverse = reverse, .initial = start};
+    ScanOptions options = {
+        .exclusive = exclusive, .reverse = reverse, .initial = start, .skip_nan = skip_nan};
     if (axes) options.axis = (*axes)[0];
     scan(executor, in.view(), result, op, options);
   }

@@ -16,6 +16,8 @@ struct Computation {
   std::optional<Dims> axes = std::nullopt;  // with none, the flattened array; a scan has at most one
   std::optional<DType> dtype = std::nullopt;
   std::optional<std::string> initial = std::nullopt;  // text, until the type that it is meant for is known
+  double ddof = 0;
+  bool skip_nan = false;
   bool keep_dims = false;
   bool exclusive = false;
   bool reverse = false;

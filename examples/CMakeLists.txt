@@ -1,5 +1,21 @@
-add_executable(same_bits same_bits.cpp)
-target_link_libraries(same_bits PRIVATE treefold::treefold)
-if(TREEFOLD_TESTS)
-  add_test(NAME example.same_bits COMMAND same_bits)
+# A .cu example exits with 77 where there is no GPU.
+function(treefold_add_example source)
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE treefold::treefold)
+  if(TREEFOLD_TESTS)
+    add_test(NAME example.${name} COMMAND ${name})
+    set_tests_properties(example.${name} PROPERTIES SKIP_RETURN_CODE 77)
+  endif()
+endfunction()
+
+treefold_add_example(same_bits.cpp)
+treefold_add_example(discounted_returns.cpp)
+treefold_add_example(leibniz.cpp)
+treefold_add_example(longest_streak.cpp)
+
+if(TREEFOLD_CUDA)
+  treefold_add_example(lanes_by_key.cu)
+  # These two run on the CPU if g++ compiles them, and on a GPU as well if nvcc does.
+  set_source_files_properties(leibniz.cpp longest_streak.cpp PROPERTIES LANGUAGE CUDA)
 endif()

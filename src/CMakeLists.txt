@@ -1,5 +1,5 @@
 add_library(treefold
-  buffer.cpp dims.cpp executor.cpp names.cpp reduce.cpp scan.cpp
+  buffer.cpp call.cpp dims.cpp dot.cpp executor.cpp names.cpp recurrence.cpp reduce.cpp scan.cpp
   checks/overlap.cpp checks/types.cpp checks/views.cpp
   plan/direct.cpp plan/grid.cpp plan/lines.cpp plan/tile_walk.cpp plan/tiles.cpp)
 add_library(treefold::treefold ALIAS treefold)

@@ -2,32 +2,13 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 
-#include "treefold/core/op.hpp"
-#include "treefold/core/scalar.hpp"
-#include "treefold/core/view.hpp"
-#include "treefold/plan/lines.hpp"
-#include "treefold/plan/task.hpp"
+#include "treefold/plan/job.hpp"
 
 namespace treefold::detail {
-
-// A call with a built-in operator, typed at run time. There is at least one line. The lines of a reduction
-// may be empty, and `in` then null.
-struct Job {
-  Op op;
-  const void* in;
-  DType in_type;
-  void* out;
-  DType out_type;
-  // The rest is as in Outside.
-  Scalar start;
-  bool has_initial = false;
-  std::uint64_t offset = 0;
-  const void* totals = nullptr;
-};
 
 class Backend {
  public:
@@ -39,6 +20,7 @@ class Backend {
   [[nodiscard]] virtual std::string name() const = 0;
   [[nodiscard]] virtual Space space() const = 0;
 
+  // There is at least one result.
   virtual void reduce(const Job& job, const Lines& lines) const = 0;
   virtual void scan(const Job& job, const Lines& lines, ScanKind kind) const = 0;
   virtual void wait() const = 0;
@@ -48,9 +30,10 @@ class Backend {
 
   [[nodiscard]] virtual void* allocate(std::size_t bytes) const = 0;
   virtual void release(void* memory) const noexcept = 0;
-  // For memory that lives within one call, where a back end has a cheaper way.
-  [[nodiscard]] virtual void* allocate_temporary(std::size_t bytes) const { return allocate(bytes); }
-  virtual void release_temporary(void* memory) const noexcept { release(memory); }
+  // Calls `queue` with memory that lasts for the work that it queues.
+  virtual void with_temporary(std::size_t bytes, const std::function<void(void*)>& queue) const = 0;
+  // Throws if a call could not wait for its result just now.
+  virtual void check_may_wait() const {}
   // Both follow the queued calls, and wait.
   virtual void copy_from_host(void* destination, const void* source, std::size_t bytes) const = 0;
   virtual void copy_to_host(void* destination, const void* source, std::size_t bytes) const = 0;

@@ -1,94 +1,98 @@
-// Turns a job's run-time tags into an operator type. Back ends pick the source and the sink.
+// Turns a job's run-time tags into a task that serves every pair of types, by converting on load and on
+// store. Back ends may then pick a faster source and sink.
 #pragma once
 
 #include <cstdint>
+#include <type_traits>
 
 #include "backend.hpp"
-#include "treefold/core/access.hpp"
-#include "treefold/core/operators.hpp"
-#include "treefold/cpu/float_mode.hpp"
+#include "treefold/core/affine.hpp"
 
 namespace treefold::detail {
 
-// Operators come in families so that each can be compiled in a file of its own.
-enum class Family : std::uint8_t { sum, product, extremum, arg_extremum, truth };
+template <Family family>
+using FamilyTag = std::integral_constant<Family, family>;
 
-constexpr Family family_of(Op op) {
-  switch (op) {
-    case Op::sum: return Family::sum;
-    case Op::prod: return Family::product;
-    case Op::min:
-    case Op::max: return Family::extremum;
-    case Op::argmin:
-    case Op::argmax: return Family::arg_extremum;
-    case Op::any:
-    case Op::all: break;
-  }
-  return Family::truth;
+constexpr bool has_reduction(Family family) { return family != Family::recurrence; }
+constexpr bool has_scan(Family family) {
+  using enum Family;
+  return family == sum || family == product || family == extremum || family == truth ||
+         family == log_sum_exp || family == recurrence;
 }
 
-// Calls `visitor(Tag<T>{})` with the type in which values of `type` are combined.
-template <class Visitor>
-void visit_working_type(DType type, Visitor&& visitor) {
-  switch (type) {
-    case DType::int64:
-    case DType::uint64: return visitor(Tag<std::uint64_t>{});
-    case DType::float16:
-    case DType::bfloat16:
-    case DType::float32: return visitor(Tag<float>{});
-    case DType::float64: return visitor(Tag<double>{});
-    case DType::complex64: return visitor(Tag<Complex<float>>{});
-    case DType::complex128: return visitor(Tag<Complex<double>>{});
-    default: return visitor(Tag<std::uint32_t>{});
-  }
+// Calls `visitor(FamilyTag<family>{})`.
+template <int index = 0, class Visitor>
+void visit_family(Family family, const Visitor& visitor) {
+  constexpr auto candidate = static_cast<Family>(index);
+  if (family == candidate) return visitor(FamilyTag<candidate>{});
+  if constexpr (candidate != Family::recurrence) visit_family<index + 1>(family, visitor);
 }
 
-// Calls `visitor(op)` with the job's operator, which must be of this family.
-template <Family family, class Visitor>
-void visit_operator(const Job& job, Visitor&& visitor) {
-  if constexpr (family == Family::truth) {
-    visitor(Truth{job.op == Op::all ? 1U : 0U});
+// Whether a family has kernels for the working type T.
+template <Family family, class T>
+constexpr bool works_in() {
+  using enum Family;
+  const bool integer = is_one_of<T, std::uint32_t, std::uint64_t>;
+  const bool real = std::is_floating_point_v<T>;
+  if (family == truth) return std::is_same_v<T, bool>;
+  if (family == extremum || family == arg_extremum) return integer || real;
+  if (family == log_sum_exp) return real;
+  return real || is_complex<T> || (integer && (family == sum || family == product || family == dot));
+}
+
+template <class Operator, class Source>
+auto task_of(const Job& job, const Prepared<Operator>& prepared, const Source& source) {
+  return Task<Operator, Source, StoreAny<typename Operator::Output>>{
+      prepared.op, source, {job.out, job.out_type}, prepared.outside};
+}
+
+template <class T>
+auto recurrence_task(const Job& job) {
+  const StartingValues<T> starts = {job.initial || job.starts != nullptr,
+                                    value_as<T>(job.initial.value_or(0)), job.starts, job.out_type};
+  const MakeAffine<T> make = {job.factor.has_value(), value_as<T>(job.factor.value_or(0))};
+  return Task<Compose<T>, Mapped<MakeAffine<T>, LoadAny<T>, LoadAny<T>>, MappedSink<TermOf, StoreAny<T>>>{
+      {starts},
+      {make, {job.in, job.in_type}, {job.in2, job.in2_type}},
+      {{}, {job.out, job.out_type}},
+      {{}, false, job.offset, static_cast<const Affine<T>*>(job.totals)}};
+}
+
+template <class T>
+Prepared<CountedSum<T>> counted_sum(const Job& job) {
+  return {{}, {.start = {}, .average = job.average}};
+}
+
+template <Family family, class T, class Visitor>
+void visit_task_in(const Job& job, const Visitor& visitor) {
+  [[maybe_unused]] const LoadAny<T> in = {job.in, job.in_type};
+  [[maybe_unused]] const Load<T> means = {static_cast<const T*>(job.in2)};
+  if constexpr (family == Family::recurrence) {
+    visitor(recurrence_task<T>(job));
+  } else if constexpr (family == Family::dot) {
+    visitor(task_of(job, prepare<Family::sum, T>(job),
+                    Mapped<Multiply, LoadAny<T>, LoadAny<T>>{{}, in, {job.in2, job.in2_type}}));
+  } else if constexpr (family == Family::deviation) {
+    visitor(task_of(job, prepare<Family::sum, RealOf<T>>(job),
+                    Mapped<SquaredDeviation, LoadAny<T>, Load<T>>{{}, in, means}));
+  } else if constexpr (family == Family::counted) {
+    if (job.op == Op::mean)
+      return visitor(task_of(job, counted_sum<T>(job), Mapped<CountUnlessNan, LoadAny<T>>{{}, in}));
+    visitor(task_of(job, counted_sum<RealOf<T>>(job),
+                    Mapped<CountUnlessNan, LoadAny<T>, Load<T>>{{}, in, means}));
+  } else if constexpr (family == Family::extremum || family == Family::arg_extremum) {
+    visitor(task_of(job, prepare<family, T>(job), in));
   } else {
-    const DType type = family == Family::arg_extremum ? job.in_type : job.out_type;
-    visit_working_type(type, [&]<class T>(Tag<T>) {
-      if constexpr (family == Family::sum) {
-        visitor(Sum<T>{});
-      } else if constexpr (family == Family::product && is_complex<T>) {
-        visitor(WithNeutral<Product<T>>{});
-      } else if constexpr (family == Family::product) {
-        visitor(Product<T>{});
-      } else if constexpr (!is_complex<T>) {
-        const bool least = job.op == Op::min || job.op == Op::argmin;
-        const auto extremum =
-            Extremum<T>::make(least ? Extreme::least : Extreme::greatest, is_signed_integer(type));
-        if constexpr (family == Family::extremum) {
-          visitor(extremum);
-        } else {
-          visitor(ArgExtremum<T>{extremum});
-        }
-      }
-    });
+    visitor(task_of(job, prepare<family, T>(job), LoadAnySkipping<T>{in, job.skip_nan, identity_of<T>(job)}));
   }
 }
 
-template <class Operator>
-Outside<typename Operator::Accumulator> outside_of(const Job& job, const Operator& op) {
-  using Value = typename Operator::Value;
-  using Accumulator = typename Operator::Accumulator;
-  const StandardFloatMode mode;
-  Value start{};
-  visit_dtype(job.start.dtype(), [&]<class T>(Tag<T>) {
-    if constexpr (convertible<T, Value>)
-      start = convert<Value>(read(static_cast<const T*>(job.start.data())));
+// Calls `visitor(task)`. The job must be of this family.
+template <Family family, class Visitor>
+void visit_task(const Job& job, const Visitor& visitor) {
+  visit_dtype(working_dtype(job.op, job.in_type, job.out_type), [&]<class T>(Tag<T>) {
+    if constexpr (works_in<family, T>()) visit_task_in<family, T>(job, visitor);
   });
-  return {op.enter(start, -1), job.has_initial, job.offset, static_cast<const Accumulator*>(job.totals)};
-}
-
-// The task that serves every pair of types, by converting on load and on store.
-template <class Operator>
-auto converting_task(const Job& job, const Operator& op) {
-  return Task<Operator, LoadAny<typename Operator::Value>, StoreAny<typename Operator::Output>>{
-      op, {job.in, job.in_type}, {job.out, job.out_type}, outside_of(job, op)};
 }
 
 }  // namespace treefold::detail

@@ -1,7 +1,7 @@
 // Arithmetic on shapes.
 #include "treefold/core/dims.hpp"
 
-#include "message.hpp"
+#include "treefold/core/message.hpp"
 #include "treefold/core/view.hpp"
 
 namespace treefold {

@@ -4,7 +4,7 @@
 
 #include "backend.hpp"
 #include "devices.hpp"
-#include "message.hpp"
+#include "treefold/core/message.hpp"
 
 namespace treefold {
 

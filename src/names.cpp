@@ -14,7 +14,8 @@ constexpr auto short_dtype_names =
     std::to_array<std::string_view>({"bool", "i8", "i16", "i32", "i64", "u8", "u16", "u32", "u64", "f16",
                                      "bf16", "f32", "f64", "c64", "c128"});
 constexpr auto op_names =
-    std::to_array<std::string_view>({"sum", "prod", "min", "max", "any", "all", "argmin", "argmax"});
+    std::to_array<std::string_view>({"sum", "prod", "min", "max", "any", "all", "argmin", "argmax", "mean",
+                                     "var", "std", "norm", "logsumexp"});
 
 template <class Enum>
 std::optional<Enum> find(const auto& names, std::string_view text) {
@@ -33,6 +34,8 @@ std::optional<DType> parse_dtype(std::string_view text) {
   return type ? type : find<DType>(short_dtype_names, text);
 }
 
-std::optional<Op> parse_op(std::string_view text) { return find<Op>(op_names, text); }
+std::optional<Op> parse_op(std::string_view text) {
+  return text == "logcumsumexp" ? Op::logsumexp : find<Op>(op_names, text);
+}
 
 }  // namespace treefold

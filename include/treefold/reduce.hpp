@@ -1,42 +1,14 @@
 // Reductions over any set of axes.
 #pragma once
 
-#include <initializer_list>
-#include <optional>
 #include <utility>
 
 #include "treefold/core/op.hpp"
-#include "treefold/core/scalar.hpp"
 #include "treefold/core/view.hpp"
 #include "treefold/executor.hpp"
+#include "treefold/options.hpp"
 
 namespace treefold {
-
-// Every axis by default, or those listed. Negative axes count from the end.
-class AxisSet {
- public:
-  AxisSet() = default;
-  AxisSet(std::initializer_list<detail::AnyInteger> axes) : listed_(Dims(axes)) {}
-  template <std::integral Integer>
-  AxisSet(Integer axis) : listed_(Dims{axis}) {}
-  // A Dims, a vector or the like. An empty one reduces over no axis, as NumPy's `axis=()` does.
-  template <std::ranges::input_range Range>
-    requires std::convertible_to<const Range&, Dims>
-  AxisSet(const Range& axes) : listed_(Dims(axes)) {}
-
-  [[nodiscard]] const std::optional<Dims>& listed() const { return listed_; }
-
- private:
-  std::optional<Dims> listed_;
-};
-
-struct ReduceOptions {
-  AxisSet axes = {};
-  std::optional<Scalar> initial = std::nullopt;  // the result is `initial + reduce(line)`
-};
-
-// The shape of the result. Throws if an axis is out of range or repeated.
-Dims reduced_shape(const Dims& shape, const AxisSet& axes);
 
 namespace detail {
 void reduce(const Executor& executor, const AnyConstView& in, const AnyView& out, Op op,
@@ -63,8 +35,7 @@ T reduce(const Executor& executor, In&& in, Op op, const ReduceOptions& options 
 // The same, with NumPy's result type.
 template <Viewable In, Op op>
 auto reduce(const Executor& executor, In&& in, OpTag<op> /*tag*/, const ReduceOptions& options = {}) {
-  using T = typename std::remove_cvref_t<decltype(treefold::view(in))>::value_type;
-  return reduce<Result<op, T>, In&>(executor, in, op, options);
+  return reduce<Result<op, detail::ElementOf<In>>, In&>(executor, in, op, options);
 }
 
 }  // namespace treefold

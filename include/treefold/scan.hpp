@@ -1,24 +1,14 @@
 // Scans along one axis.
 #pragma once
 
-#include <cstdint>
-#include <optional>
 #include <utility>
 
 #include "treefold/core/op.hpp"
-#include "treefold/core/scalar.hpp"
 #include "treefold/core/view.hpp"
 #include "treefold/executor.hpp"
+#include "treefold/options.hpp"
 
 namespace treefold {
-
-struct ScanOptions {
-  // Negative counts from the end. With none, the line is the whole array in row-major order.
-  std::optional<std::int64_t> axis = std::nullopt;
-  bool exclusive = false;                        // result i leaves out element i
-  bool reverse = false;                          // flip the line, scan, flip back
-  std::optional<Scalar> initial = std::nullopt;  // each result is `initial + scan(line)[i]`
-};
 
 namespace detail {
 void scan(const Executor& executor, const AnyConstView& in, const AnyView& out, Op op,

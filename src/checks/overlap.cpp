@@ -4,8 +4,7 @@
 #include <cstdlib>
 #include <numeric>
 
-#include "checks/views.hpp"
-#include "message.hpp"
+#include "treefold/core/message.hpp"
 
 namespace treefold::detail {
 namespace {
@@ -20,9 +19,9 @@ struct Footprint {
   std::int64_t element_bytes;
   PerDimension<Step> steps;  // smallest first
 
-  explicit Footprint(const AnyConstView& view)
-      : lowest(reinterpret_cast<std::intptr_t>(first_element(view))),
-        element_bytes(static_cast<std::int64_t>(size_of(view.dtype))) {
+  explicit Footprint(const Argument& view)
+      : lowest(reinterpret_cast<std::intptr_t>(view.first)),
+        element_bytes(static_cast<std::int64_t>(view.element_bytes)) {
     for (int axis = 0; axis < view.shape.size(); ++axis) {
       if (view.shape[axis] == 1) continue;
       const std::int64_t bytes = view.strides[axis] * element_bytes;
@@ -69,8 +68,8 @@ bool apart(const Footprint& a, const Footprint& b) {
   return apart_modulo(common);
 }
 
-bool same_elements(const AnyConstView& in, const AnyConstView& out) {
-  if (first_element(in) != first_element(out) || size_of(in.dtype) != size_of(out.dtype)) return false;
+bool same_elements(const Argument& in, const Argument& out) {
+  if (in.first != out.first || in.element_bytes != out.element_bytes) return false;
   for (int axis = 0; axis < in.shape.size(); ++axis) {
     if (in.shape[axis] > 1 && in.strides[axis] != out.strides[axis]) return false;
   }
@@ -79,18 +78,17 @@ bool same_elements(const AnyConstView& in, const AnyConstView& out) {
 
 }  // namespace
 
-void check_overlap(std::string_view call, const AnyConstView& in, const AnyConstView& out, InPlace in_place) {
+void check_overlap(std::string_view call, const Argument& in, const Argument& out, InPlace in_place) {
   if (element_count(out.shape) == 0) return;
   const Footprint written(out);
   if (!written.elements_distinct()) {
     fail(ErrorKind::overlap, call, ": out may overlap itself, with shape ", out.shape, " and strides ",
          out.strides, "; each result needs a place of its own");
   }
-  if (element_count(in.shape) == 0 || apart(Footprint(in), written)) return;
+  if (in.element_bytes == 0 || element_count(in.shape) == 0 || apart(Footprint(in), written)) return;
   if (in_place == InPlace::allowed && same_elements(in, out)) return;
-  fail(ErrorKind::overlap, call, ": out overlaps in (it starts ",
-       static_cast<const std::byte*>(first_element(out)) - static_cast<const std::byte*>(first_element(in)),
-       " bytes from it)",
+  fail(ErrorKind::overlap, call, ": out overlaps ", in.name, " (it starts ",
+       static_cast<const std::byte*>(out.first) - static_cast<const std::byte*>(in.first), " bytes from it)",
        in_place == InPlace::allowed ? "; to run in place they need the same address, strides and element size"
                                     : "; give it memory of its own");
 }

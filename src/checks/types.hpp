@@ -1,18 +1,13 @@
-// Which types and initial values each operator takes.
+// Which types and numbers each operator takes. plan/job.hpp declares `checked_job`.
 #pragma once
 
-#include <optional>
 #include <string_view>
 
-#include "backend.hpp"
+#include "treefold/plan/job.hpp"
 
 namespace treefold::detail {
 
-// Checks the operator, the pair of types and the initial value, and fills in the job.
-Job checked_job(std::string_view call, Op op, const AnyConstView& in, const AnyView& out,
-                const std::optional<Scalar>& initial);
-
-constexpr bool finds_position(Op op) { return op == Op::argmin || op == Op::argmax; }
-constexpr bool compares(Op op) { return op == Op::min || op == Op::max || finds_position(op); }
+// A float type takes any real number, rounded. An integer one takes only those that it holds exactly.
+Scalar checked_number(std::string_view call, std::string_view argument, const Scalar& number, DType type);
 
 }  // namespace treefold::detail

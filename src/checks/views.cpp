@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "message.hpp"
+#include "treefold/core/message.hpp"
 
 namespace treefold::detail {
 namespace {
@@ -10,47 +10,62 @@ namespace {
 // Leaves room to add and scale offsets without overflow.
 constexpr std::int64_t max_span_bytes = std::int64_t{1} << 60;
 
-bool spans_too_much(const AnyConstView& view) {
+bool spans_too_much(const Argument& view) {
   __extension__ using Wide = __int128;
   Wide span = 0;
   for (int axis = 0; axis < view.shape.size() && span <= max_span_bytes; ++axis) {
     const Wide stride = view.strides[axis];
     if (view.shape[axis] > 1) span += (view.shape[axis] - 1) * (stride < 0 ? -stride : stride);
   }
-  return span > max_span_bytes / static_cast<std::int64_t>(size_of(view.dtype));
+  return span > max_span_bytes / static_cast<std::int64_t>(view.element_bytes);
 }
 
-std::string_view name(Space space) { return space == Space::cuda ? "CUDA" : "host"; }
+std::string_view space_name(Space space) { return space == Space::cuda ? "CUDA" : "host"; }
 
 }  // namespace
 
-void check_view(std::string_view call, std::string_view argument, const AnyConstView& view,
-                const Backend& backend) {
-  if (view.dtype > DType::complex128) {
-    fail(ErrorKind::type, call, ": ", argument, " has the unknown dtype ", static_cast<int>(view.dtype));
-  }
-  if (view.strides.size() != view.shape.size()) {
-    fail(ErrorKind::shape, call, ": ", argument, " has shape ", view.shape, " but strides ", view.strides,
+Argument argument_of(std::string_view call, std::string_view name, const AnyConstView& view) {
+  if (view.dtype > DType::complex128)
+    fail(ErrorKind::type, call, ": ", name, " has the unknown dtype ", static_cast<int>(view.dtype));
+  const std::size_t alignment = visit_dtype(view.dtype, []<class T>(Tag<T>) { return alignof(T); });
+  return {name,
+          view.space,
+          first_element(view),
+          size_of(view.dtype),
+          alignment,
+          treefold::name(view.dtype),
+          view.shape,
+          view.strides};
+}
+
+Argument index_range(std::string_view call, std::int64_t count) {
+  if (count < 0) fail(ErrorKind::value, call, ": the count is ", count, ", but must be from 0 to 2^63 - 1");
+  return {"the index range", Space::unspecified, nullptr, 0, 1, "int64", {count}, {1}};
+}
+
+void check_argument(std::string_view call, const Argument& array, const Backend& backend) {
+  if (array.element_bytes == 0) return;
+  if (array.strides.size() != array.shape.size()) {
+    fail(ErrorKind::shape, call, ": ", array.name, " has shape ", array.shape, " but strides ", array.strides,
          "; it needs one stride for each axis");
   }
-  if (view.space != Space::unspecified && view.space != backend.space()) {
-    fail(ErrorKind::device, call, ": ", argument, " is in ", name(view.space),
+  if (array.space != Space::unspecified && array.space != backend.space()) {
+    fail(ErrorKind::device, call, ": ", array.name, " is in ", space_name(array.space),
          " memory, but the executor is ", backend.name());
   }
-  const bool empty = element_count(view.shape) == 0;
-  if (spans_too_much(view)) {
-    fail(ErrorKind::shape, call, ": ", argument, " with shape ", view.shape, " and strides ", view.strides,
-         " spans more than the limit of 2^60 bytes");
+  const bool empty = element_count(array.shape) == 0;
+  if (spans_too_much(array)) {
+    fail(ErrorKind::shape, call, ": ", array.name, " with shape ", array.shape, " and strides ",
+         array.strides, " spans more than the limit of 2^60 bytes");
   }
   if (empty) return;
-  if (view.handle == nullptr)
-    fail(ErrorKind::value, call, ": ", argument, " is null, but has shape ", view.shape);
-  const std::size_t alignment = visit_dtype(view.dtype, []<class T>(Tag<T>) { return alignof(T); });
-  if (const std::size_t past = reinterpret_cast<std::uintptr_t>(first_element(view)) % alignment; past != 0) {
-    fail(ErrorKind::value, call, ": ", argument, " is misaligned: ", view.dtype,
-         " needs an address that is a multiple of ", alignment, ", and this one is off by ", past);
+  if (array.first == nullptr)
+    fail(ErrorKind::value, call, ": ", array.name, " is null, but has shape ", array.shape);
+  if (const std::size_t past = reinterpret_cast<std::uintptr_t>(array.first) % array.alignment; past != 0) {
+    fail(ErrorKind::value, call, ": ", array.name, " is misaligned: ", array.type_name,
+         " needs an address that is a multiple of ", array.alignment, ", and this one is off by ", past);
   }
-  backend.check_reachable(first_element(view), argument);
+  backend.check_reachable(array.first, array.name);
 }
 
 int checked_axis(std::string_view call, std::int64_t axis, const Dims& shape) {

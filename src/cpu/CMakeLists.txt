@@ -3,7 +3,7 @@ target_link_libraries(treefold PRIVATE OpenMP::OpenMP_CXX)
 
 set(kernels
   kernels/sum.cpp kernels/product.cpp kernels/extremum.cpp kernels/arg_extremum.cpp kernels/truth.cpp
-  kernels/conversions.cpp)
+  kernels/norm.cpp kernels/log_sum_exp.cpp kernels/counted.cpp kernels/recurrence.cpp kernels/conversions.cpp)
 target_sources(treefold PRIVATE backend.cpp parallel.cpp plan.cpp processor.cpp scratch.cpp ${kernels})
 
 # The kernels once more, for AVX2. kernels/build.hpp says why that takes a macro and no compiler flag.

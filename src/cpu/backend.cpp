@@ -14,32 +14,24 @@ namespace treefold {
 namespace detail::cpu {
 namespace {
 
-template <InstructionSet set>
 class CpuBackend final : public Backend {
  public:
-  explicit CpuBackend(int threads) : threads_(threads) {}
+  CpuBackend(int threads, InstructionSet set) : threads_(threads), set_(set) {}
 
   [[nodiscard]] std::string name() const override { return "cpu"; }
   [[nodiscard]] Space space() const override { return Space::host; }
+  [[nodiscard]] int threads() const { return threads_; }
 
   void reduce(const Job& job, const Lines& lines) const override {
-    switch (family_of(job.op)) {
-      case Family::sum: return reduce_builtin<set, Family::sum>(job, lines, threads_);
-      case Family::product: return reduce_builtin<set, Family::product>(job, lines, threads_);
-      case Family::extremum: return reduce_builtin<set, Family::extremum>(job, lines, threads_);
-      case Family::arg_extremum: return reduce_builtin<set, Family::arg_extremum>(job, lines, threads_);
-      case Family::truth: return reduce_builtin<set, Family::truth>(job, lines, threads_);
-    }
+    visit_kernels(job, [&]<InstructionSet set, Family family> {
+      if constexpr (has_reduction(family)) reduce_builtin<set, family>(job, lines, threads_);
+    });
   }
 
   void scan(const Job& job, const Lines& lines, ScanKind kind) const override {
-    switch (family_of(job.op)) {
-      case Family::sum: return scan_builtin<set, Family::sum>(job, lines, kind, threads_);
-      case Family::product: return scan_builtin<set, Family::product>(job, lines, kind, threads_);
-      case Family::extremum: return scan_builtin<set, Family::extremum>(job, lines, kind, threads_);
-      case Family::truth: return scan_builtin<set, Family::truth>(job, lines, kind, threads_);
-      case Family::arg_extremum: break;  // the checks refuse it
-    }
+    visit_kernels(job, [&]<InstructionSet set, Family family> {
+      if constexpr (has_scan(family)) scan_builtin<set, family>(job, lines, kind, threads_);
+    });
   }
 
   // A call is done when it returns.
@@ -47,6 +39,10 @@ class CpuBackend final : public Backend {
 
   [[nodiscard]] void* allocate(std::size_t bytes) const override { return cpu::allocate(bytes); }
   void release(void* memory) const noexcept override { cpu::release(memory); }
+  void with_temporary(std::size_t bytes, const std::function<void(void*)>& queue) const override {
+    Scratch<std::byte> memory(static_cast<std::int64_t>(bytes));
+    queue(memory.data());
+  }
   void copy_from_host(void* destination, const void* source, std::size_t bytes) const override {
     std::memmove(destination, source, bytes);
   }
@@ -55,23 +51,35 @@ class CpuBackend final : public Backend {
   }
 
  private:
+  template <class Visitor>
+  void visit_kernels(const Job& job, const Visitor& visitor) const {
+    visit_family(job.family, [&]<Family family>(FamilyTag<family>) {
+#ifdef TREEFOLD_HAS_AVX2_KERNELS
+      if (set_ == InstructionSet::avx2) return visitor.template operator()<InstructionSet::avx2, family>();
+#endif
+      visitor.template operator()<InstructionSet::baseline, family>();
+    });
+  }
+
   int threads_;
+  [[maybe_unused]] InstructionSet set_;
 };
 
-std::shared_ptr<const Backend> make_backend(const CpuOptions& options) {
-  check_thread_limit(options.threads);
-  [[maybe_unused]] const InstructionSet set = checked_instruction_set(options.instruction_set);
-#ifdef TREEFOLD_HAS_AVX2_KERNELS
-  if (set == InstructionSet::avx2) return std::make_shared<CpuBackend<InstructionSet::avx2>>(options.threads);
-#endif
-  return std::make_shared<CpuBackend<InstructionSet::baseline>>(options.threads);
+}  // namespace
+
+int thread_limit(const Executor& executor) {
+  return dynamic_cast<const CpuBackend&>(executor.backend()).threads();
 }
 
-}  // namespace
 }  // namespace detail::cpu
 
 Device detail::cpu_device() { return {"cpu", true, cpu::describe_processor()}; }
 
-CpuExecutor on_cpu(const CpuOptions& options) { return CpuExecutor(detail::cpu::make_backend(options)); }
+CpuExecutor on_cpu(const CpuOptions& options) {
+  using namespace detail::cpu;
+  check_thread_limit(options.threads);
+  return CpuExecutor(
+      std::make_shared<CpuBackend>(options.threads, checked_instruction_set(options.instruction_set)));
+}
 
 }  // namespace treefold

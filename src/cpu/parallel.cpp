@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <exception>
 
-#include "message.hpp"
+#include "treefold/core/message.hpp"
 #include "treefold/cpu/float_mode.hpp"
 
 namespace treefold::detail::cpu {

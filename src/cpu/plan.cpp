@@ -4,7 +4,7 @@
 #include <bit>
 #include <cstdlib>
 
-#include "message.hpp"
+#include "treefold/core/message.hpp"
 #include "treefold/cpu/scratch.hpp"
 
 namespace treefold::detail::cpu {

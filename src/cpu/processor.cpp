@@ -6,7 +6,7 @@
 
 #include <fstream>
 
-#include "message.hpp"
+#include "treefold/core/message.hpp"
 #include "treefold/cpu/parallel.hpp"
 
 namespace treefold::detail::cpu {

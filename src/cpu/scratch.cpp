@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "message.hpp"
+#include "treefold/core/message.hpp"
 
 namespace treefold::detail::cpu {
 

@@ -1,6 +1,7 @@
 if(TREEFOLD_CUDA)
   target_sources(treefold PRIVATE
     sum.cu product.cu extremum.cu arg_extremum.cu truth.cu
+    norm.cu log_sum_exp.cu dot.cu deviation.cu counted.cu recurrence.cu
     backend.cpp probe.cpp scratch.cpp)
   target_link_libraries(treefold PRIVATE CUDA::cudart_static)
 else()

@@ -1,6 +1,6 @@
 // Stands in for the CUDA back end in a build without it.
 #include "devices.hpp"
-#include "message.hpp"
+#include "treefold/core/message.hpp"
 
 namespace treefold {
 namespace {

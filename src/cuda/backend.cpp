@@ -1,25 +1,14 @@
 // The CUDA back end: a device and a stream.
-#include <array>
-#include <map>
 #include <utility>
 
 #include "cuda/dispatch.hpp"
 #include "cuda/probe.hpp"
-#include "cuda/runtime.hpp"
+#include "cuda/scopes.hpp"
 #include "cuda/scratch.hpp"
 
 namespace treefold {
 namespace detail::gpu {
 namespace {
-
-// Only code that was compiled for sm_90 or later waits for earlier work by itself. Older PTX runs there too.
-bool may_start_early(const void* kernel, int device) {
-  thread_local std::map<std::pair<const void*, int>, bool> known;
-  if (const auto found = known.find({kernel, device}); found != known.end()) return found->second;
-  cudaFuncAttributes attributes{};
-  check(cudaFuncGetAttributes(&attributes, kernel), "load a kernel on cuda:", device);
-  return known[{kernel, device}] = attributes.ptxVersion >= 90;
-}
 
 class CudaBackend final : public Backend {
  public:
@@ -33,41 +22,22 @@ class CudaBackend final : public Backend {
   [[nodiscard]] Space space() const override { return Space::cuda; }
 
   void reduce(const Job& job, const Lines& lines) const override {
-    switch (family_of(job.op)) {
-      case Family::sum: return reduce_builtin<Family::sum>(*this, job, lines);
-      case Family::product: return reduce_builtin<Family::product>(*this, job, lines);
-      case Family::extremum: return reduce_builtin<Family::extremum>(*this, job, lines);
-      case Family::arg_extremum: return reduce_builtin<Family::arg_extremum>(*this, job, lines);
-      case Family::truth: return reduce_builtin<Family::truth>(*this, job, lines);
-    }
+    visit_family(job.family, [&]<Family family>(FamilyTag<family>) {
+      if constexpr (has_reduction(family)) reduce_builtin<family>(*this, job, lines);
+    });
   }
 
   void scan(const Job& job, const Lines& lines, ScanKind kind) const override {
-    switch (family_of(job.op)) {
-      case Family::sum: return scan_builtin<Family::sum>(*this, job, lines, kind);
-      case Family::product: return scan_builtin<Family::product>(*this, job, lines, kind);
-      case Family::extremum: return scan_builtin<Family::extremum>(*this, job, lines, kind);
-      case Family::truth: return scan_builtin<Family::truth>(*this, job, lines, kind);
-      case Family::arg_extremum: fail(ErrorKind::value, job.op, " has no scan");
-    }
+    visit_family(job.family, [&]<Family family>(FamilyTag<family>) {
+      if constexpr (has_scan(family)) scan_builtin<family>(*this, job, lines, kind);
+    });
   }
 
-  void launch(const void* kernel, const Grid& grid, KernelArguments arguments) const {
+  void with_board(std::int64_t bytes, const QueueKernel& queue) const {
     const DeviceScope scope(device_);
-    cudaLaunchAttribute overlap{};
-    overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
-    overlap.val.programmaticStreamSerializationAllowed = 1;
-    const cudaLaunchConfig_t config = {
-        dim3(grid.blocks), dim3(grid.threads), static_cast<std::size_t>(grid.shared_bytes),
-        stream_,           &overlap,           may_start_early(kernel, device_) ? 1U : 0U};
-    const auto queue_kernel = [&](Board board) {
-      std::array<void*, 4> parameters = {const_cast<void*>(arguments.plan), const_cast<void*>(arguments.task),
-                                         &board, &arguments.kind};
-      check(cudaLaunchKernelExC(&config, kernel, parameters.data()), "launch ", grid.blocks, " blocks of ",
-            grid.threads, " threads on cuda:", device_);
-    };
-    if (grid.board_bytes == 0) return queue_kernel({});
-    scratch_.with_board(grid.board_bytes, stream_, allocator_, std::cref(queue_kernel));
+    const auto queue_kernel = [&](Board board) { queue(device_, stream_, board); };
+    if (bytes == 0) return queue_kernel({});
+    scratch_.with_board(bytes, stream_, allocator_, std::cref(queue_kernel));
   }
 
   void wait() const override {
@@ -106,21 +76,16 @@ class CudaBackend final : public Backend {
   }
   void release(void* memory) const noexcept override { tolerate(cudaFree(memory)); }
 
-  [[nodiscard]] void* allocate_temporary(std::size_t bytes) const override {
+  void with_temporary(std::size_t bytes, const std::function<void(void*)>& queue) const override {
     const DeviceScope scope(device_);
-    if (is_capturing(stream_)) {
-      fail(
-          ErrorKind::device,
-          "a call that returns a host value waits, so it cannot be captured in a graph; pass an output view");
-    }
-    return scratch_.allocate(bytes, stream_, allocator_);
+    scratch_.with_memory(bytes, stream_, allocator_, queue);
   }
-  void release_temporary(void* memory) const noexcept override {
-    try {
-      const DeviceScope scope(device_);
-      Scratch::release(memory, stream_, allocator_);
-    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): as for `tolerate`
-    }
+
+  void check_may_wait() const override {
+    const DeviceScope scope(device_);
+    if (!is_capturing(stream_)) return;
+    fail(ErrorKind::device,
+         "a call that returns a host value waits, so it cannot be captured in a graph; pass an output view");
   }
 
   void copy_from_host(void* destination, const void* source, std::size_t bytes) const override {
@@ -158,8 +123,8 @@ int device_for(cudaStream_t stream, std::optional<int> asked) {
 
 }  // namespace
 
-void launch(const Backend& backend, const void* kernel, const Grid& grid, KernelArguments arguments) {
-  dynamic_cast<const CudaBackend&>(backend).launch(kernel, grid, arguments);
+void with_board(const Backend& backend, std::int64_t bytes, const QueueKernel& queue) {
+  dynamic_cast<const CudaBackend&>(backend).with_board(bytes, queue);
 }
 
 }  // namespace detail::gpu

@@ -1,6 +1,6 @@
 #include "cuda/probe.hpp"
 
-#include "cuda/runtime.hpp"
+#include "cuda/scopes.hpp"
 #include "devices.hpp"
 
 namespace treefold::detail {

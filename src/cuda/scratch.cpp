@@ -4,7 +4,7 @@
 #include <memory>
 #include <utility>
 
-#include "cuda/runtime.hpp"
+#include "cuda/scopes.hpp"
 
 namespace treefold::detail::gpu {
 namespace {
@@ -37,9 +37,7 @@ Scratch& Scratch::of_device(int device) {
 
 void Scratch::with_board(std::size_t bytes, cudaStream_t stream, const CudaAllocator& allocator,
                          const std::function<void(Board)>& queue_kernel) {
-  if (!allocator.allocate) {
-    if (is_capturing(stream))
-      return queue_kernel(cleared_board(block_for_graph(bytes, stream), bytes, stream));
+  if (!allocator.allocate && !is_capturing(stream)) {
     if (KeptBlock* block = kept_block(stream)) {
       const std::scoped_lock lock(block->mutex);
       if (bytes <= block->bytes || grow(*block, bytes, stream)) {
@@ -51,11 +49,21 @@ void Scratch::with_board(std::size_t bytes, cudaStream_t stream, const CudaAlloc
       }
     }
   }
+  with_memory(bytes, stream, allocator,
+              [&](void* memory) { queue_kernel(cleared_board(memory, bytes, stream)); });
+}
+
+void Scratch::with_memory(std::size_t bytes, cudaStream_t stream, const CudaAllocator& allocator,
+                          const std::function<void(void*)>& queue) {
+  if (!allocator.allocate && is_capturing(stream)) return queue(block_for_graph(bytes, stream));
   void* memory = allocate(bytes, stream, allocator);
   try {
-    queue_kernel(cleared_board(memory, bytes, stream));
+    queue(memory);
   } catch (...) {
-    release(memory, stream, allocator);
+    try {
+      release(memory, stream, allocator);
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the first failure is the one to report
+    }
     throw;
   }
   release(memory, stream, allocator);

@@ -13,7 +13,7 @@
 #include <map>
 #include <mutex>
 
-#include "treefold/cuda/launch.hpp"
+#include "treefold/cuda/board.hpp"
 
 namespace treefold::detail::gpu {
 
@@ -27,9 +27,9 @@ class Scratch {
   void with_board(std::size_t bytes, cudaStream_t stream, const CudaAllocator& allocator,
                   const std::function<void(Board)>& queue_kernel);
 
-  // Ordered on the stream.
-  void* allocate(std::size_t bytes, cudaStream_t stream, const CudaAllocator& allocator);
-  static void release(void* memory, cudaStream_t stream, const CudaAllocator& allocator);
+  // Calls `queue` with memory that lasts for the work that it queues on the stream.
+  void with_memory(std::size_t bytes, cudaStream_t stream, const CudaAllocator& allocator,
+                   const std::function<void(void*)>& queue);
 
  private:
   struct KeptBlock {
@@ -40,6 +40,9 @@ class Scratch {
   };
 
   explicit Scratch(int device) : device_(device) {}
+  // Both are ordered on the stream.
+  void* allocate(std::size_t bytes, cudaStream_t stream, const CudaAllocator& allocator);
+  static void release(void* memory, cudaStream_t stream, const CudaAllocator& allocator);
   cudaMemPool_t pool();
   KeptBlock* kept_block(cudaStream_t stream);
   bool grow(KeptBlock& block, std::size_t bytes, cudaStream_t stream);

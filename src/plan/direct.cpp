@@ -3,8 +3,8 @@
 #include <cstdlib>
 #include <utility>
 
-#include "message.hpp"
 #include "plan/grid.hpp"
+#include "treefold/core/message.hpp"
 
 namespace treefold::detail::gpu {
 namespace {
@@ -14,12 +14,13 @@ constexpr int max_warps = max_block_threads / warp_size;
 constexpr std::int64_t max_simple_lines = INT32_MAX - (1 << 16);
 // A row's step is multiplied by a warp's span in 32 bits.
 constexpr std::int64_t max_row_step = 1 << 10;
-constexpr int max_shared_bytes = 48 << 10;
 
 std::optional<ShortOffsets> shortened(const Offsets& step) {
-  if (!std::in_range<int>(step.in) || !std::in_range<int>(step.out) || !std::in_range<int>(step.totals))
-    return std::nullopt;
-  return ShortOffsets{static_cast<int>(step.in), static_cast<int>(step.out), static_cast<int>(step.totals)};
+  for (const std::int64_t part : {step.in, step.out, step.per_line, step.in2}) {
+    if (!std::in_range<int>(part)) return std::nullopt;
+  }
+  return ShortOffsets{static_cast<int>(step.in), static_cast<int>(step.out), static_cast<int>(step.per_line),
+                      static_cast<int>(step.in2)};
 }
 
 std::optional<SimpleLines> simplified(const Lines& lines) {
@@ -46,9 +47,11 @@ bool suits_rows(const Lines& lines, const Request& request, const Tuning& tuning
     return false;
   if (lines.along.size() > 1 &&
       (request.algorithm == Algorithm::scan || lines.along.size() > 2 ||
-       lines.along[1].extent > INT32_MAX / 2 || !std::in_range<int>(gap_of(lines)))) {
+       lines.along[1].extent > INT32_MAX / 2 || !std::in_range<int>(gap_of(lines)) ||
+       lines.along[0].step.in2 != lines.along[1].step.in2 * lines.along[1].extent)) {
     return false;
   }
+  if (std::abs(lines.along.back().step.in2) > max_row_step) return false;
   if (request.algorithm == Algorithm::reduce)
     return lines.along.back().step.in == 1 && !is_columnar(lines, &Offsets::in);
   return is_row(lines, &Offsets::in) && is_row(lines, &Offsets::out);
@@ -62,12 +65,22 @@ bool suits_columns(const Lines& lines, const Request& request, const Tuning& tun
          lines.across.back().extent * std::max(request.run.item_bytes, 4) >= tuning.column_min_bytes;
 }
 
+// Nothing has to be in flight for an index range, so its blocks can be long, which spreads the cost of their
+// tails.
+int span_runs(const Lines& lines, const Request& request, const Tuning& tuning) {
+  if (request.first.element_bytes != 0 || request.algorithm == Algorithm::scan) return 1;
+  // A warp keeps the total of each batch in a lane of its own.
+  const int most = warp_size * register_items(request.run.accumulator_bytes) / request.run.items;
+  const std::int64_t wanted = lines.length / (max_block_threads * request.run.items) / tuning.index_blocks;
+  return std::max(floor_power_of_two(at_most(wanted, most)), 1);
+}
+
 // Not in place, where a warp would overwrite lines that its neighbour has yet to read.
 int overlap_for(const Lines& lines, const Request& request) {
   const std::int64_t bytes = request.out.element_bytes;
   if (request.algorithm != Algorithm::scan || !is_plain(request.out) || bytes < 2 || bytes > 8 ||
       lines.count <= warp_size || lines.across.back().step.out != 1 ||
-      request.in.address == request.out.address) {
+      request.first.address == request.out.address || request.second.address == request.out.address) {
     return 0;
   }
   const auto aligned = [&](std::int64_t elements) { return elements * bytes % sector_bytes == 0; };
@@ -98,9 +111,9 @@ bool share_columns(const Lines& lines, const Request& request, const Tuning& tun
     return (2 * max_block_threads + (max_block_threads >> plan.group_bits) * plan.totals_per_line) *
            accumulator_bytes;
   };
-  while (
-      plan.group_bits < column_radix_bits && runs >= 2 << plan.group_bits &&
-      (lines.count << plan.group_bits < tuning.column_threads || shared_bytes(runs) > max_shared_bytes / 4)) {
+  while (plan.group_bits < column_radix_bits && runs >= 2 << plan.group_bits &&
+         (lines.count << plan.group_bits < tuning.column_threads ||
+          shared_bytes(runs) > usual_shared_bytes / 4)) {
     ++plan.group_bits;
   }
   const int width = max_block_threads >> plan.group_bits;
@@ -136,7 +149,7 @@ bool share_columns(const Lines& lines, const Request& request, const Tuning& tun
   if (plan.split.pieces > 1 && lines.across.size() == 1) {
     plan.prefetch = plan_prefetch(lines, request, piece.positions, plan.grid.blocks, tuning);
   }
-  return plan.grid.shared_bytes <= max_shared_bytes;
+  return plan.grid.shared_bytes <= usual_shared_bytes;
 }
 
 }  // namespace
@@ -156,7 +169,8 @@ std::optional<RowPlan> plan_rows(const Lines& lines, const Request& request, con
     const std::int64_t length = lines.along[1].extent;
     plan.stretches = {static_cast<int>(length), length, static_cast<int>(gap_of(lines))};
   }
-  const int warp_items = warp_size * request.run.items;
+  plan.span_runs = span_runs(lines, request, tuning);
+  const int warp_items = warp_size * request.run.items * plan.span_runs;
   const int warps = at_most(divide_up<std::int64_t>(lines.length, warp_items), max_warps);
   const PieceShape piece = {1, std::int64_t{warps} * warp_items, row_radix_bits};
   plan.split.pieces = checked_blocks(divide_up(lines.length, piece.positions), lines);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "message.hpp"
+#include "treefold/core/message.hpp"
 
 namespace treefold::detail {
 namespace {
@@ -60,7 +60,7 @@ Lines plan_lines(const Axes& across, const Axes& along, Offsets origin, LineOrde
   if (lines.length > 1)
     lines.along = merged(order == LineOrder::free ? in_memory_order(along, lines.origin) : along);
   if (lines.across.empty()) lines.across.push_back({1, {}});
-  if (lines.along.empty()) lines.along.push_back({lines.length, {1, 0, 0}});
+  if (lines.along.empty()) lines.along.push_back({lines.length, {1, 0, 0, 0}});
   return lines;
 }
 

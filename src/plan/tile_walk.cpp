@@ -43,19 +43,23 @@ Walk plan_walk(const TilePlan& plan, const Lines& lines, const Request& request,
   walk.plain = is_plain(operand == &Offsets::in ? request.in : request.out);
   walk.unit_items =
       walk.grain == Grain::vector || walk.grain == Grain::transposed ? request.run.chunk_items : 1;
-  walk.inner_step = plan.inner.step.*operand;
-  walk.outer_step = plan.outer.step.*operand;
   const std::int64_t position_step = lines.along.back().step.*operand;
-  walk.position_step = walk.grain == Grain::scattered ? 0 : position_step;
+  const auto steps_of = [&](Operand array) {
+    return WalkSteps{0, plan.inner.step.*array,
+                     walk.grain == Grain::scattered ? 0 : lines.along.back().step.*array,
+                     plan.outer.step.*array};
+  };
+  walk.array = steps_of(operand);
+  walk.second = steps_of(&Offsets::in2);
 
   const int inner_lines = plan.inner_lines.value();
   const int units = std::max(divide_up(plan.positions, walk.unit_items), 1);
   const int run_units = request.run.items / walk.unit_items;
   const int spare = plan.grid.threads / inner_lines;
-  Side inner = {distance(inner_lines, walk.inner_step), inner_lines, &walk.inner_digit};
+  Side inner = {distance(inner_lines, walk.array.inner), inner_lines, &walk.inner_digit};
   Side position = {distance(plan.positions, position_step), spare / std::min(plan.outer_lines, spare),
                    &walk.position_digit};
-  Side outer = {distance(plan.outer_lines, walk.outer_step), 0, &walk.outer_digit};
+  Side outer = {distance(plan.outer_lines, walk.array.outer), 0, &walk.outer_digit};
 
   // Where a line's elements are the nearer neighbours, a warp takes enough of them to fill its requests.
   if (position.distance < outer.distance) {
@@ -77,12 +81,12 @@ Walk plan_walk(const TilePlan& plan, const Lines& lines, const Request& request,
     walk.outer_end = outer.threads;
     walk.stride = outer.threads;
     walk.slot_stride = outer.threads * inner_lines * plan.line_bytes;
-    walk.array_stride = outer.threads * walk.outer_step;
+    for (WalkSteps* steps : {&walk.array, &walk.second}) steps->stride = outer.threads * steps->outer;
   } else {
     walk.position_end = walk.position_stride = stride_along;
     walk.stride = stride_along;
     walk.slot_stride = stride_along / request.run.items * request.run.bytes;
-    walk.array_stride = stride_along * walk.position_step;
+    for (WalkSteps* steps : {&walk.array, &walk.second}) steps->stride = stride_along * steps->position;
   }
 
   std::array sides = {inner, position, outer};

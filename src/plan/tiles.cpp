@@ -5,8 +5,8 @@
 #include <bit>
 #include <cstdlib>
 
-#include "message.hpp"
 #include "plan/tile_walk.hpp"
+#include "treefold/core/message.hpp"
 
 namespace treefold::detail::gpu {
 namespace {
@@ -23,7 +23,8 @@ class Planner {
         tuning_(tuning),
         plan_(plan),
         scan_(request.algorithm == Algorithm::scan),
-        most_threads_(scan_ ? tuning.scan_tile_threads : tuning.reduce_tile_threads),
+        most_threads_(std::min(scan_ ? tuning.scan_tile_threads : tuning.reduce_tile_threads,
+                               floor_power_of_two(usual_shared_bytes / run_.bytes))),
         columnar_(is_columnar(lines, &Offsets::in) || (scan_ && is_columnar(lines, &Offsets::out))) {}
 
   void plan() {
@@ -174,7 +175,7 @@ class Planner {
     if (lines_.along.size() == 1) return;
     for (int axis = lines_.along.size() - 1; axis >= 0; --axis) {
       const auto& [extent, step] = lines_.along[axis];
-      plan_.digits[plan_.block_digits + plan_.line_digits++].line = {extent, step.in, step.out};
+      plan_.digits[plan_.block_digits + plan_.line_digits++].line = {extent, step};
     }
   }
 

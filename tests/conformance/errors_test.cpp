@@ -189,7 +189,7 @@ TEST_P(Errors, AbsurdAllocation) {
   constexpr std::int64_t huge = std::int64_t{1} << 60;
   expect_refused(ErrorKind::memory, {std::to_string(huge)},
                  [&] { const AnyBuffer buffer(executor(), uint8, {huge}); });
-  expect_refused(ErrorKind::memory, {"complex128", "limit"},
+  expect_refused(ErrorKind::memory, {"16 bytes", "limit"},
                  [&] { const AnyBuffer buffer(executor(), complex128, {huge}); });
 }
 

@@ -4,33 +4,10 @@
 
 #include "support/backends.hpp"
 #include "support/data.hpp"
+#include "support/random_case.hpp"
 
 namespace treefold::test {
 namespace {
-
-// Extents are spread over orders of magnitude, and at most `size` elements in all.
-Dims random_shape(Random& random, int rank, std::int64_t size) {
-  Dims shape;
-  for (int left = rank; left > 0; --left) {
-    const std::int64_t limit =
-        left == 1 ? size : std::min(size, std::int64_t{2} << random.between(0, 36 / rank));
-    shape.push_back(random.between(left == 1 ? (limit + 1) / 2 : 1, limit));
-    size /= shape.back();
-  }
-  for (int i = rank - 1; i > 0; --i) std::swap(shape[i], shape[static_cast<int>(random.between(0, i))]);
-  return shape;
-}
-
-std::optional<Dims> random_axes(Random& random, Form form, int rank) {
-  if (rank == 0 || random.chance(0.15)) return std::nullopt;
-  Dims axes;
-  const std::int64_t first = random.between(0, rank - 1);
-  for (int i = 0; i < rank; ++i) {
-    if (i > 0 && (form != reduction || random.chance(0.6))) continue;
-    axes.push_back((first + i) % rank - (random.chance(0.3) ? rank : 0));
-  }
-  return axes;
-}
 
 // Float sums get extra draws, since they show the order best.
 Case random_operation(Random& random) {
@@ -51,7 +28,9 @@ Case random_case(Random& random, const Dims& shape) {
   call.seed = random.bits() % 1'000'000;
   if (random.chance(0.3)) call.flavour = random.pick(every_flavour);
   const bool needs_initial = call.form == reduction && needs_order(call.op) && call.line_length() == 0;
-  if (needs_initial || random.chance(0.3)) call.initial = make_initial(call);
+  if (needs_initial || (takes_initial(call.op) && random.chance(0.3))) call.initial = make_initial(call);
+  call.skip_nan = random.chance(call.flavour == Flavour::non_finite ? 0.5 : 0.05);
+  if (is_spread(call.op)) call.ddof = random.pick(std::array{0.0, 1.0, 2.5});
   if (call.form == reduction) {
     call.keepdims = random.chance(0.3);
   } else {

@@ -105,12 +105,12 @@ class Tree : public BackendTest {
       std::vector<Piece> pieces = aligned_pieces(in.shape[axis], seed);
       std::ranges::reverse(pieces);
       for (const auto [offset, length] : pieces) {
-        const detail::Offsets step = {in.strides[axis], out.strides[axis], 0};
+        const detail::Offsets step = {in.strides[axis], out.strides[axis], 0, 0};
         const int totals_per_line = std::popcount(static_cast<std::uint64_t>(offset));
         detail::Axes across;
         detail::Axes along;
         across.push_back(
-            {in.shape[1 - axis], {in.strides[1 - axis], out.strides[1 - axis], totals_per_line}});
+            {in.shape[1 - axis], {in.strides[1 - axis], out.strides[1 - axis], totals_per_line, 0}});
         along.push_back({length, step});
         const AnyBuffer totals = totals_at(offset);
         scan_piece(in, out, plan_lines(across, along, step * offset, detail::LineOrder::fixed), offset,
@@ -216,13 +216,13 @@ TEST_P(Tree, FloatsScannedInPieces) {
     };
     const auto scan_piece = [&](const AnyView& in, const AnyView& out, const Lines& lines,
                                 std::uint64_t offset, const void* totals) {
-      const detail::Job job = {.op = Op::sum,
+      const detail::Job job = {.family = detail::Family::sum,
+                               .op = Op::sum,
                                .in = first_element<float>(in),
                                .in_type = float32,
                                .out = first_element<float>(out),
                                .out_type = float32,
-                               .start = call.initial.value_or(0),
-                               .has_initial = call.initial.has_value(),
+                               .initial = call.initial,
                                .offset = offset,
                                .totals = totals};
       executor().backend().scan(job, lines, kind_of(call.form).value_or(ScanKind::inclusive));

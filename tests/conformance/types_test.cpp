@@ -38,10 +38,10 @@ TEST_P(Types, EveryAcceptedPair) {
 
 TEST_P(Types, EveryAcceptedPairWithAnInitialValue) {
   for (Case call : every_operation()) {
-    call.form = is_arg(call.op) ? reduction : every_form[call.seed % 3];
+    call.form = scans(call.op) ? every_form[call.seed % 3] : reduction;
     call.shape = {40, 7};
     call.axes = Dims{1};
-    if (!call.is_offered()) continue;
+    if (!call.is_offered() || !takes_initial(call.op)) continue;
     call.initial = make_initial(call);
     check(call);
   }
@@ -64,6 +64,21 @@ TEST_P(Types, SpecialValuesOfEveryType) {
   }
 }
 
+TEST_P(Types, EveryPairOfFloatsSkippingNan) {
+  for (Case call : every_operation()) {
+    if (!is_inexact(call.in)) continue;
+    call.skip_nan = true;
+    call.flavour = Flavour::non_finite;
+    // The shortest lines are often all NaN.
+    for (const Dims& shape : {Dims{300, 2}, Dims{5, 2100}}) {
+      call.shape = shape;
+      call.axes = Dims{1};
+      call.form = scans(call.op) ? every_form[++call.seed % 3] : reduction;
+      if (call.is_offered()) check(call);
+    }
+  }
+}
+
 // Every bit pattern is converted on the way in, and rounded on the way out.
 TEST_P(Types, EveryHalfValue) {
   for (const DType type : {float16, bfloat16}) {
@@ -80,9 +95,9 @@ TEST_P(Types, EveryOtherPairIsRefused) {
   PlacedArray out(executor(), complex128, {3});
   for (Case call : every_operation()) {
     if (call.is_offered()) continue;
-    const bool unordered = needs_order(call.op) && is_complex(call.in);
+    const bool unordered = (needs_order(call.op) || call.op == Op::logsumexp) && is_complex(call.in);
     const std::string culprit(name(unordered ? call.in : call.out_type()));
-    for (const Form form : {reduction, is_arg(call.op) ? reduction : inclusive}) {
+    for (const Form form : {reduction, scans(call.op) ? inclusive : reduction}) {
       call.form = form;
       call.shape = {3};
       expect_error(ErrorKind::type, {std::string(name(call.op)), culprit}, [&] {

@@ -54,9 +54,9 @@ TEST(CpuPlan, SeesColumnsBehindAShortInnerAxis) {
   // Axes 0 and 2 of shape (1000, 500, 3).
   detail::Axes across;
   detail::Axes along;
-  along.push_back({1000, {1500, 0, 0}});
-  across.push_back({500, {3, 1, 0}});
-  along.push_back({3, {1, 0, 0}});
+  along.push_back({1000, {1500, 0, 0, 0}});
+  across.push_back({500, {3, 1, 0, 0}});
+  along.push_back({3, {1, 0, 0, 0}});
   const Lines lines = detail::plan_lines(across, along, {}, detail::LineOrder::fixed);
   EXPECT_EQ(detail::cpu::make_plan(lines, {Algorithm::reduce, sizeof(float), 1}).strategy, Strategy::rows);
 }

@@ -16,7 +16,7 @@ inline detail::Lines dense_lines(const Dims& shape, int axis, detail::cpu::Algor
   detail::Axes across;
   detail::Axes along;
   for (int i = 0; i < shape.size(); ++i)
-    (i == axis ? along : across).push_back({shape[i], {in[i], out[i], 0}});
+    (i == axis ? along : across).push_back({shape[i], {in[i], out[i], 0, 0}});
   return detail::plan_lines(across, along, {}, detail::LineOrder::fixed);
 }
 

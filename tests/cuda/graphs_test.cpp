@@ -28,7 +28,8 @@ cudaGraphExec_t instantiate(cudaGraph_t graph) {
 TEST_F(Graphs, AThousandReplays) {
   const Stream stream;
   for (const Case& base : {Case{.form = inclusive, .shape = {300'001}}, Case{.shape = {300'001}},
-                           Case{.form = exclusive, .shape = {5000, 40}, .axes = Dims{0}}}) {
+                           Case{.form = exclusive, .shape = {5000, 40}, .axes = Dims{0}},
+                           Case{.op = Op::var, .shape = {3, 20'000}, .axes = Dims{1}}}) {
     Case other = base;
     other.seed = 2;
     const std::array<Prepared, 2> inputs = {Prepared(base), Prepared(other)};

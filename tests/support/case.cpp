@@ -51,6 +51,8 @@ std::string describe(const Case& call) {
     std::memcpy(initial.bytes.data(), call.initial->data(), initial.bytes.size());
     text << ", initial " << name(initial.type) << ' ' << initial.hex(0);
   }
+  if (call.skip_nan) text << ", skipping NaN";
+  if (call.ddof != 0) text << ", ddof " << call.ddof;
   text << "; in " << describe(call.in_layout, call.shape) << "; out "
        << (call.in_place ? "in place"
                          : to_string(call.out_shape()) + ' ' + describe(call.out_layout, call.out_shape()))

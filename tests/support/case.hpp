@@ -40,6 +40,8 @@ struct Case {
   std::optional<Dims> axes = std::nullopt;  // all by default; a scan lists one
   bool reverse = false;
   std::optional<Scalar> initial = std::nullopt;
+  bool skip_nan = false;
+  double ddof = 0;
 
   bool keepdims = false;  // of a reduction
   bool flat_out = false;  // of a scan with no axis
@@ -55,9 +57,10 @@ struct Case {
   [[nodiscard]] Dims out_shape() const;
   [[nodiscard]] bool runs_along(int axis) const;
   [[nodiscard]] std::int64_t line_length() const;
-  // False for a scan of an arg form and for a refused pair of types, which loops over choices must skip.
+  // False for a scan of an operator that has none, and for a refused pair of types, which loops over choices
+  // must skip.
   [[nodiscard]] bool is_offered() const {
-    return accepts(op, in, out_type()) && (form == reduction || !is_arg(op));
+    return accepts(op, in, out_type()) && (form == reduction || scans(op));
   }
 };
 

@@ -72,13 +72,17 @@ void compare(const Executor& executor, const Case& call, const Array& input, con
 void launch(const Executor& executor, const Case& call, const AnyConstView& in, const AnyView& out) {
   if (call.form == reduction) {
     reduce(executor, in, out, call.op,
-           {.axes = call.axes ? AxisSet(*call.axes) : AxisSet(), .initial = call.initial});
+           {.axes = call.axes ? AxisSet(*call.axes) : AxisSet(),
+            .initial = call.initial,
+            .skip_nan = call.skip_nan,
+            .ddof = call.ddof});
   } else {
     scan(executor, in, out, call.op,
          {.axis = call.axes ? std::optional((*call.axes)[0]) : std::nullopt,
           .exclusive = call.form == exclusive,
           .reverse = call.reverse,
-          .initial = call.initial});
+          .initial = call.initial,
+          .skip_nan = call.skip_nan});
   }
 }
 

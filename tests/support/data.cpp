@@ -29,7 +29,7 @@ class Generator {
   Array generate() && {
     if (call_.in == boolean || is_logical(call_.op)) {
       truths();
-    } else if (call_.op == Op::sum) {
+    } else if (call_.op == Op::sum || is_statistic(call_.op)) {
       terms();
     } else if (call_.op == Op::prod) {
       is_inexact(call_.in) ? inexact_factors() : integer_factors();
@@ -48,7 +48,7 @@ class Generator {
   // The value that decides the result is rare, so that its place matters and some lines lack it.
   void truths() {
     const Op op = call_.op;
-    const bool counts = op == Op::sum && call_.out_type() != boolean;
+    const bool counts = (op == Op::sum || is_statistic(op)) && call_.out_type() != boolean;
     const bool usual = op == Op::all || op == Op::prod || op == Op::min || op == Op::argmin;
     const std::int64_t size = array_.size();
     const auto width = static_cast<std::int64_t>(8 * size_of(part_));

@@ -26,7 +26,7 @@ Lines lines_of(const Case& call, const AnyView& in, const AnyView& out) {
   for (int index = 0, out_index = 0; index < call.shape.size(); ++index) {
     const bool in_line = call.runs_along(index);
     const std::int64_t out_step = in_line && call.form == reduction ? 0 : out.strides[out_index++];
-    detail::Axis axis = {call.shape[index], {in.strides[index], out_step, 0}};
+    detail::Axis axis = {call.shape[index], {in.strides[index], out_step, 0, 0}};
     if (in_line && call.reverse) {
       origin = origin + axis.step * (axis.extent - 1);
       axis.step = axis.step * -1;

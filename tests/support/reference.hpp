@@ -18,4 +18,10 @@ Array hash_reference(const Case& call, const Array& input);
 // Each element as a double, rounded if need be. Not for complex arrays.
 std::vector<double> to_doubles(const Array& array);
 
+// Both arrays have the call's shape.
+Array dot_reference(const Case& call, const Array& x, const Array& y);
+// `starts`, if there are any, has one value for each line.
+Array recurrence_reference(const Case& call, const Array& a, const Array& b,
+                           const std::optional<Array>& starts);
+
 }  // namespace treefold::test

@@ -27,7 +27,9 @@ constexpr std::array<std::string_view, every_type.size()> widenings = {
 }  // namespace
 
 bool accepts(Op op, DType in, DType out) {
-  if (needs_order(op) && (is_complex(in) || is_complex(out))) return false;
+  if (is_statistic(op) && !is_inexact(out)) return false;
+  if (is_spread(op) || op == Op::norm) return is_real(out) && accepts(Op::sum, part_of(in), out);
+  if ((needs_order(op) || op == Op::logsumexp) && (is_complex(in) || is_complex(out))) return false;
   if (is_logical(op)) return out == boolean;
   if (is_arg(op)) return out == int64;
   return widenings.at(static_cast<std::size_t>(in)).at(static_cast<std::size_t>(out)) == 'x';

@@ -13,8 +13,9 @@ inline constexpr std::array every_type = {boolean,  int8,    int16,   int32,    
                                           uint8,    uint16,  uint32,  uint64,    float16,
                                           bfloat16, float32, float64, complex64, complex128};
 inline constexpr std::array real_types = {float16, bfloat16, float32, float64};
-inline constexpr std::array every_op = {Op::sum, Op::prod, Op::min,    Op::max,
-                                        Op::any, Op::all,  Op::argmin, Op::argmax};
+inline constexpr std::array every_op = {Op::sum, Op::prod,   Op::min,      Op::max,  Op::any,
+                                        Op::all, Op::argmin, Op::argmax,   Op::mean, Op::var,
+                                        Op::std, Op::norm,   Op::logsumexp};
 
 constexpr bool is_signed(DType type) { return type >= int8 && type <= int64; }
 constexpr bool is_unsigned(DType type) { return type >= uint8 && type <= uint64; }
@@ -25,6 +26,10 @@ constexpr bool is_inexact(DType type) { return type >= float16; }
 constexpr bool is_arg(Op op) { return op == Op::argmin || op == Op::argmax; }
 constexpr bool is_logical(Op op) { return op == Op::any || op == Op::all; }
 constexpr bool needs_order(Op op) { return op == Op::min || op == Op::max || is_arg(op); }
+constexpr bool is_spread(Op op) { return op == Op::var || op == Op::std; }
+constexpr bool is_statistic(Op op) { return op >= Op::mean; }
+constexpr bool takes_initial(Op op) { return !is_statistic(op) || op == Op::logsumexp; }
+constexpr bool scans(Op op) { return takes_initial(op) && !is_arg(op); }
 
 // The type of each half of a complex number, and any other type itself.
 constexpr DType part_of(DType type) {

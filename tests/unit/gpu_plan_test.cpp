@@ -26,7 +26,7 @@ Lines dense_lines(const Dims& shape, int axis, Algorithm algorithm) {
     const std::int64_t reduced =
         index < axis ? strides[index] / shape[axis] : (index > axis ? strides[index] : 0);
     (index == axis ? along : across)
-        .push_back({shape[index], {strides[index], algorithm == scan ? strides[index] : reduced, 0}});
+        .push_back({shape[index], {strides[index], algorithm == scan ? strides[index] : reduced, 0, 0}});
   }
   return plan_lines(across, along, {}, LineOrder::fixed);
 }
@@ -119,10 +119,10 @@ TEST(GpuPlan, EverySmallSheetKeepsTheLimits) {
 TEST(GpuPlan, ATileLooksPastTinyAxesForItsLines) {
   Axes across;
   Axes along;
-  across.push_back({1 << 20, {27, 1, 0}});
-  across.push_back({3, {9, 1 << 20, 0}});
-  across.push_back({3, {3, 3 << 20, 0}});
-  along.push_back({3, {1, 0, 0}});
+  across.push_back({1 << 20, {27, 1, 0, 0}});
+  across.push_back({3, {9, 1 << 20, 0, 0}});
+  across.push_back({3, {3, 3 << 20, 0, 0}});
+  along.push_back({3, {1, 0, 0, 0}});
   const TilePlan plan = plan_tiles(plan_lines(across, along, {}, LineOrder::fixed), request_for(reduce));
   EXPECT_GT(plan.outer_lines * plan.inner_lines.value(), 1000) << to_string(plan);
 }

@@ -23,7 +23,7 @@ Axes axes(const std::vector<Axis>& list) {
   return result;
 }
 
-Axis axis(std::int64_t extent, std::int64_t in, std::int64_t out) { return {extent, {in, out, 0}}; }
+Axis axis(std::int64_t extent, std::int64_t in, std::int64_t out) { return {extent, {in, out, 0, 0}}; }
 
 std::string plan(const std::vector<Axis>& across, const std::vector<Axis>& along,
                  LineOrder order = LineOrder::fixed) {
@@ -54,7 +54,7 @@ TEST(Lines, ALineIsReorderedOnlyIfItsOrderIsFree) {
 TEST(Lines, LinesAreWalkedForwardsThroughTheInput) {
   const Lines lines = plan_lines(axes({axis(3, -4, 1)}), axes({axis(4, -1, 0)}), {}, LineOrder::fixed);
   EXPECT_EQ(to_string(lines), "across 3:4>-1, along 4:-1>0");
-  EXPECT_EQ(lines.origin, (Offsets{-8, 2, 0}));
+  EXPECT_EQ(lines.origin, (Offsets{-8, 2, 0, 0}));
 }
 
 TEST(Lines, NoLinesAndEmptyLinesAreToldApart) {
@@ -115,7 +115,7 @@ TEST(Lines, APlanVisitsTheSameLinesAsTheAxesItCameFrom) {
 
     std::vector<Places> expected;
     for (const auto& start : expand(across, {5, 7})) expected.push_back(expand(along, start));
-    const Lines lines = plan_lines(across, along, {5, 7, 0}, order);
+    const Lines lines = plan_lines(across, along, {5, 7, 0, 0}, order);
     ASSERT_TRUE(sorted(walk(lines), order) == sorted(expected, order))
         << "draw " << repeat << ": " << to_string(lines);
     for (const Axis& between_lines : lines.across) ASSERT_GE(between_lines.step.in, 0) << to_string(lines);

@@ -49,7 +49,7 @@ TEST(Names, EachOperatorReadsBack) {
     names += std::string(name(op)) + ' ';
     EXPECT_EQ(parse_op(name(op)), op);
   }
-  EXPECT_EQ(names, "sum prod min max any all argmin argmax ");
+  EXPECT_EQ(names, "sum prod min max any all argmin argmax mean var std norm logsumexp ");
 }
 
 TEST(Names, UnknownNamesAreNotGuessed) {
@@ -67,6 +67,10 @@ TEST(Names, ResultTypesAreNumPys) {
     for (const Op op : {Op::min, Op::max}) EXPECT_EQ(result_dtype(op, type), type);
     for (const Op op : {Op::any, Op::all}) EXPECT_EQ(result_dtype(op, type), boolean);
     for (const Op op : {Op::argmin, Op::argmax}) EXPECT_EQ(result_dtype(op, type), int64);
+    for (const Op op : {Op::mean, Op::logsumexp})
+      EXPECT_EQ(result_dtype(op, type), is_inexact(type) ? type : float64);
+    for (const Op op : {Op::var, Op::std, Op::norm})
+      EXPECT_EQ(result_dtype(op, type), is_inexact(type) ? part_of(type) : float64);
   }
 }
 

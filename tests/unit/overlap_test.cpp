@@ -19,7 +19,8 @@ using ByteSet = std::bitset<arena_bytes>;
 
 bool accepted(const AnyView& in, const AnyView& out, InPlace in_place) {
   try {
-    detail::check_overlap("call", in, out, in_place);
+    detail::check_overlap("call", detail::argument_of("call", "in", in),
+                          detail::argument_of("call", "out", out), in_place);
     return true;
   } catch (const Error& error) {
     EXPECT_EQ(error.kind(), ErrorKind::overlap);

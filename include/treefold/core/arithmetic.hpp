@@ -1,7 +1,8 @@
-// Addition and multiplication that no compiler flag can fuse or flush, and the one NaN that results carry.
+// Arithmetic that no compiler flag can fuse or flush, and the one NaN that results carry.
 // On the device that takes inline PTX: -ftz and --use_fast_math reach even the rounding intrinsics.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <type_traits>
 
@@ -21,24 +22,30 @@ TREEFOLD_INLINE To bits_as(const From& value) {
 template <class T>
 using BitsOf = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
 
-// Hides a product from the host optimiser, which would otherwise fuse it into the next addition.
+// Hides from the host optimiser how a value was made, so that it cannot fuse a product into the next
+// addition.
 template <class T>
-[[gnu::always_inline]] inline T rounded(T product) {
+TREEFOLD_HOST_INLINE T rounded(T value) {
+#ifdef TREEFOLD_HOST_CAN_FUSE
+  if constexpr (is_one_of<T, float, double>) {
 #if defined(__x86_64__)
-  asm("" : "+x"(product));
+    asm("" : "+x"(value));
+    return value;
 #elif defined(__aarch64__)
-  asm("" : "+w"(product));
-#else
-  asm("" : "+m"(product));
+    asm("" : "+w"(value));
+    return value;
 #endif
-  return product;
+  }
+  asm("" : "+m"(value));
+#endif
+  return value;
 }
 
 template <class T>
 TREEFOLD_INLINE T add(T a, T b) {
 #ifdef __CUDA_ARCH__
   if constexpr (std::is_same_v<T, float>) {
-    asm("add.rn.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
+    asm("add.rn.f32 %0, %1, %2;" : "=f"(a) : "f"(a), "f"(b));
     return a;
   } else if constexpr (std::is_same_v<T, double>) {
     return __dadd_rn(a, b);
@@ -54,7 +61,7 @@ TREEFOLD_INLINE T multiply(T a, T b) {
   } else {
 #ifdef __CUDA_ARCH__
     if constexpr (std::is_same_v<T, float>) {
-      asm("mul.rn.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
+      asm("mul.rn.f32 %0, %1, %2;" : "=f"(a) : "f"(a), "f"(b));
       return a;
     } else {
       return __dmul_rn(a, b);
@@ -68,6 +75,66 @@ TREEFOLD_INLINE T multiply(T a, T b) {
 template <class T>
 TREEFOLD_INLINE T negate(T value) {
   return bits_as<T>(bits_as<BitsOf<T>>(value) ^ (BitsOf<T>{1} << (8 * sizeof(T) - 1)));
+}
+
+template <class T>
+TREEFOLD_INLINE T magnitude(T value) {
+  return bits_as<T>(bits_as<BitsOf<T>>(value) << 1 >> 1);
+}
+
+template <class T>
+TREEFOLD_INLINE T subtract(T a, T b) {
+#ifdef __CUDA_ARCH__
+  if constexpr (std::is_same_v<T, float>) {
+    asm("sub.rn.f32 %0, %1, %2;" : "=f"(a) : "f"(a), "f"(b));
+    return a;
+  } else {
+    return __dsub_rn(a, b);
+  }
+#else
+  return a - b;
+#endif
+}
+
+template <class T>
+TREEFOLD_INLINE T divide(T a, T b) {
+#ifdef __CUDA_ARCH__
+  if constexpr (std::is_same_v<T, float>) {
+    asm("div.rn.f32 %0, %1, %2;" : "=f"(a) : "f"(a), "f"(b));
+    return a;
+  } else {
+    return __ddiv_rn(a, b);
+  }
+#else
+  return a / b;
+#endif
+}
+
+template <class T>
+TREEFOLD_INLINE T square_root(T value) {
+#ifdef __CUDA_ARCH__
+  if constexpr (std::is_same_v<T, float>) {
+    asm("sqrt.rn.f32 %0, %0;" : "+f"(value));
+    return value;
+  } else {
+    return __dsqrt_rn(value);
+  }
+#else
+  return std::sqrt(value);
+#endif
+}
+
+// `a > b`, which under -ftz would take any two subnormals as equal.
+template <class T>
+TREEFOLD_INLINE bool is_greater(T a, T b) {
+#ifdef __CUDA_ARCH__
+  if constexpr (std::is_same_v<T, float>) {
+    unsigned greater;
+    asm("{ .reg .pred p; setp.gt.f32 p, %1, %2; selp.u32 %0, 1, 0, p; }" : "=r"(greater) : "f"(a), "f"(b));
+    return greater != 0;
+  } else
+#endif
+    return a > b;
 }
 
 template <class T>
@@ -85,6 +152,14 @@ template <class T>
 TREEFOLD_INLINE bool is_nan(T value) {
   return value != value;  // NOLINT(misc-redundant-expression)
 }
+
+template <class T>
+TREEFOLD_INLINE bool is_nan(Complex<T> value) {
+  return is_nan(value.real) || is_nan(value.imag);
+}
+
+template <class T>
+inline constexpr T infinity = __builtin_inff();
 
 // Devices disagree on the sign and payload of the NaNs they make, so every result gets this one.
 template <class T>

@@ -10,7 +10,7 @@
 namespace treefold {
 
 // Exact.
-TREEFOLD_PUBLIC_INLINE float to_float(Float16 value) {
+TREEFOLD_HOST_DEVICE inline float to_float(Float16 value) {
 #ifdef __CUDA_ARCH__
   float result;
   asm("cvt.f32.f16 %0, %1;" : "=f"(result) : "h"(value.bits));
@@ -26,7 +26,7 @@ TREEFOLD_PUBLIC_INLINE float to_float(Float16 value) {
 }
 
 // Exact.
-TREEFOLD_PUBLIC_INLINE float to_float(BFloat16 value) {
+TREEFOLD_HOST_DEVICE inline float to_float(BFloat16 value) {
   return detail::bits_as<float>(static_cast<std::uint32_t>(value.bits) << 16);
 }
 
@@ -40,7 +40,7 @@ TREEFOLD_INLINE std::uint32_t shift_rounding(std::uint32_t bits, std::uint32_t s
 }  // namespace detail
 
 // Rounds to nearest, ties to even. Any NaN becomes the positive quiet one.
-TREEFOLD_PUBLIC_INLINE Float16 to_float16(float value) {
+TREEFOLD_HOST_DEVICE inline Float16 to_float16(float value) {
 #ifdef __CUDA_ARCH__
   Float16 result;
   asm("cvt.rn.f16.f32 %0, %1;" : "=h"(result.bits) : "f"(value));
@@ -63,7 +63,7 @@ TREEFOLD_PUBLIC_INLINE Float16 to_float16(float value) {
 }
 
 // Rounds to nearest, ties to even. Any NaN becomes the positive quiet one.
-TREEFOLD_PUBLIC_INLINE BFloat16 to_bfloat16(float value) {
+TREEFOLD_HOST_DEVICE inline BFloat16 to_bfloat16(float value) {
   const std::uint32_t half = detail::shift_rounding(detail::bits_as<std::uint32_t>(value), 16);
   return {static_cast<std::uint16_t>(detail::is_nan(value) ? 0x7fc0 : half)};
 }
@@ -75,6 +75,9 @@ namespace detail {
 template <class From, class To>
 inline constexpr bool convertible =
     std::is_same_v<To, bool> || category(dtype_of<From>) <= category(dtype_of<To>);
+
+// Rounds an inexact value to its odd neighbour, so that rounding that to 16 bits is as good as rounding once.
+TREEFOLD_INLINE float to_odd_float(double value);
 
 // Integers wrap, floats round to nearest, and anything but zero is true.
 template <class To, class From>
@@ -89,6 +92,8 @@ TREEFOLD_INLINE To convert(From value) {
     return {convert<typename To::Part>(value.real), convert<typename To::Part>(value.imag)};
   } else if constexpr (is_complex<To>) {
     return {convert<typename To::Part>(value), 0};
+  } else if constexpr (is_half<To> && std::is_same_v<From, double>) {
+    return convert<To>(to_odd_float(value));
   } else if constexpr (std::is_same_v<To, Float16>) {
     return to_float16(convert<float>(value));
   } else if constexpr (std::is_same_v<To, BFloat16>) {
@@ -100,10 +105,22 @@ TREEFOLD_INLINE To convert(From value) {
     double result;
     asm("cvt.f64.f32 %0, %1;" : "=d"(result) : "f"(value));
     return result;
+  } else if constexpr (std::is_same_v<From, double> && std::is_same_v<To, float>) {
+    float result;
+    asm("cvt.rn.f32.f64 %0, %1;" : "=f"(result) : "d"(value));
+    return result;
 #endif
   } else {
     return static_cast<To>(value);  // NOLINT(bugprone-signed-char-misuse): sign extension is meant
   }
+}
+
+TREEFOLD_INLINE float to_odd_float(double value) {
+  const auto nearest = convert<float>(value);
+  const auto back = convert<double>(nearest);
+  const auto bits = bits_as<std::uint32_t>(nearest);
+  if (back == value || is_nan(value) || bits % 2 != 0) return nearest;
+  return bits_as<float>(magnitude(back) > magnitude(value) ? bits - 1 : bits + 1);
 }
 
 // Reads one element. A bool is read as a byte, since files and other libraries store more than 0 and 1.

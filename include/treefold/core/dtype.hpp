@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
+#include <tuple>
 #include <type_traits>
 
 #include "treefold/core/config.hpp"
@@ -64,6 +65,9 @@ inline constexpr bool is_complex<Complex<T>> = true;
 template <class T>
 inline constexpr bool is_half = std::is_same_v<T, Float16> || std::is_same_v<T, BFloat16>;
 
+template <class T>
+inline constexpr bool can_be_nan = std::is_floating_point_v<T> || is_half<T> || is_complex<T>;
+
 template <class T, class... Choices>
 inline constexpr bool is_one_of = (std::is_same_v<T, Choices> || ...);
 
@@ -92,10 +96,16 @@ struct Tag {
   using Type = T;
 };
 
+template <class T>
+struct PartOf : Tag<T> {};
+template <class T>
+struct PartOf<Complex<T>> : Tag<T> {};
+// The type of each half of a complex number, and any other type itself.
+template <class T>
+using RealOf = typename PartOf<T>::Type;
+
 // Calls `visitor(Tag<T>{})` with the type that `type` stands for.
-#ifdef __NVCC__
-#pragma nv_exec_check_disable
-#endif
+TREEFOLD_EITHER_SIDE
 template <class Visitor>
 TREEFOLD_INLINE constexpr decltype(auto) visit_dtype(DType type, Visitor&& visitor) {
   switch (type) {
@@ -129,6 +139,18 @@ constexpr Category category(DType type) {
 
 constexpr bool is_signed_integer(DType type) { return type >= DType::int8 && type <= DType::int64; }
 
+constexpr DType real_part(DType type) {
+  if (type == DType::complex64) return DType::float32;
+  return type == DType::complex128 ? DType::float64 : type;
+}
+
+// The type of each DType, in its order.
+using EveryType = std::tuple<bool, std::int8_t, std::int16_t, std::int32_t, std::int64_t, std::uint8_t,
+                             std::uint16_t, std::uint32_t, std::uint64_t, Float16, BFloat16, float, double,
+                             Complex<float>, Complex<double>>;
+template <DType type>
+using TypeOf = std::tuple_element_t<static_cast<std::size_t>(type), EveryType>;
+
 }  // namespace detail
 
 // A type that the built-in operators take.
@@ -142,5 +164,23 @@ inline constexpr DType dtype_of = *detail::find_dtype<std::remove_cv_t<T>>();
 constexpr std::size_t size_of(DType type) {
   return detail::visit_dtype(type, []<class T>(detail::Tag<T>) { return sizeof(T); });
 }
+
+namespace detail {
+
+// Whether results of type `to` may be asked of elements of type `from`.
+constexpr bool widens(DType from, DType to) {
+  if (from == to) return true;
+  if (category(from) > category(to)) return false;
+  if (category(from) == Category::real && category(to) == Category::complex)
+    return 2 * size_of(from) <= size_of(to);
+  if (category(from) < category(to)) return true;
+  return size_of(from) < size_of(to) && (is_signed_integer(to) || !is_signed_integer(from));
+}
+
+// The library's own name for an element type: Float16 for __half, Complex for std::complex.
+template <Element T>
+using Native = TypeOf<dtype_of<T>>;
+
+}  // namespace detail
 
 }  // namespace treefold

@@ -3,8 +3,12 @@
 //   enter(value, position)         makes an accumulator of the element at `position` in its line
 //   operator()(earlier, later)     combines two
 //   finish(accumulator)            makes the result
-//   neutral()                      padding: combining with it, on either side, changes no bit
-//   associative                    true if every bracketing gives the same bits, so any route will do
+//   neutral()                      padding: as the later operand it changes no bit of a result
+//   associative                    true if every bracketing gives the same bits, so any route will do; the
+//                                  neutral element must then work on either side
+// and, if it likes,
+//   commutative                    true if the operands may change places
+//   open(value, per_line)          changes the first element of each line of a scan
 #pragma once
 
 #include <cstdint>
@@ -14,6 +18,12 @@
 
 namespace treefold::detail {
 
+template <class Operator>
+concept Commutative = requires { requires Operator::commutative; };
+
+template <class Operator>
+concept OpensLines = requires { &Operator::open; };
+
 // T is an unsigned integer (which serves signed ones too), a float or a Complex.
 template <class T>
 struct Sum {
@@ -21,6 +31,7 @@ struct Sum {
   using Accumulator = T;
   using Output = T;
   static constexpr bool associative = std::is_integral_v<T>;
+  static constexpr bool commutative = true;
 
   TREEFOLD_INLINE T enter(T value, std::int64_t /*position*/) const { return value; }
   TREEFOLD_INLINE T operator()(T earlier, T later) const { return add(earlier, later); }
@@ -43,6 +54,7 @@ struct Product {
   using Accumulator = T;
   using Output = T;
   static constexpr bool associative = std::is_integral_v<T>;
+  static constexpr bool commutative = true;
 
   TREEFOLD_INLINE T enter(T value, std::int64_t /*position*/) const { return value; }
   TREEFOLD_INLINE T operator()(T earlier, T later) const { return multiply(earlier, later); }
@@ -73,7 +85,7 @@ struct WithNeutral {
   }
   TREEFOLD_INLINE Accumulator operator()(Accumulator earlier, Accumulator later) const {
     if (later.present == 0) return earlier;
-    if (earlier.present == 0) return later;
+    if (associative && earlier.present == 0) return later;
     return {inner(earlier.value, later.value), 1};
   }
   TREEFOLD_INLINE Output finish(Accumulator total) const { return inner.finish(total.value); }
@@ -91,12 +103,14 @@ struct Extremum {
   using Output = T;
   using Key = Accumulator;
   static constexpr bool associative = true;
+  static constexpr bool commutative = true;
   static constexpr Key top_bit = Key{1} << (8 * sizeof(Key) - 1);
 
-  Key flip;  // reverses the order for min, and moves negative integers below the others
+  Key flip;     // reverses the order for min, and moves negative integers below the others
+  Key nan_key;  // the greatest, or to skip NaNs one that cannot win
 
-  static constexpr Extremum make(Extreme extreme, bool signed_integers) {
-    return {(extreme == Extreme::least ? ~Key{0} : Key{0}) ^ (signed_integers ? top_bit : Key{0})};
+  TREEFOLD_INLINE static constexpr Extremum make(Extreme extreme, bool signed_integers) {
+    return {(extreme == Extreme::least ? ~Key{0} : Key{0}) ^ (signed_integers ? top_bit : Key{0}), ~Key{0}};
   }
 
   TREEFOLD_INLINE Key enter(T value, std::int64_t /*position*/) const {
@@ -104,7 +118,7 @@ struct Extremum {
       return value ^ flip;
     } else {
       const auto bits = bits_as<Key>(value);
-      return is_nan(value) ? ~Key{0} : bits ^ (sign_mask(bits) | top_bit) ^ flip;
+      return is_nan(value) ? nan_key : bits ^ (sign_mask(bits) | top_bit) ^ flip;
     }
   }
   TREEFOLD_INLINE Key operator()(Key earlier, Key later) const { return later > earlier ? later : earlier; }
@@ -146,7 +160,10 @@ struct ArgExtremum {
         later.key > earlier.key || (later.key == earlier.key && later.position < earlier.position);
     return later_wins ? later : earlier;
   }
-  TREEFOLD_INLINE std::int64_t finish(Accumulator best) const { return best.position; }
+  // No float has the key 0 but a skipped NaN.
+  TREEFOLD_INLINE std::int64_t finish(Accumulator best) const {
+    return std::is_floating_point_v<T> && best.key == 0 ? -1 : best.position;
+  }
   TREEFOLD_INLINE Accumulator neutral() const { return {0, INT64_MAX}; }
 };
 
@@ -156,6 +173,7 @@ struct Truth {
   using Accumulator = std::uint32_t;
   using Output = bool;
   static constexpr bool associative = true;
+  static constexpr bool commutative = true;
 
   std::uint32_t flip;
 

@@ -153,4 +153,12 @@ auto view(Owner& owner) {
 template <class T>
 concept Viewable = requires(T& array) { treefold::view(array); };
 
+namespace detail {
+
+// The element type of an array whose type is known at compile time.
+template <class Array>
+using ElementOf = typename std::remove_cvref_t<decltype(treefold::view(std::declval<Array&>()))>::value_type;
+
+}  // namespace detail
+
 }  // namespace treefold

@@ -4,6 +4,9 @@
 
 #include "treefold/cpu/packs.hpp"
 #include "treefold/cpu/target.hpp"
+#ifdef TREEFOLD_CPU_AVX2
+#include "treefold/cpu/vectors.hpp"
+#endif
 
 namespace treefold::detail::cpu {
 inline namespace TREEFOLD_CPU_TARGET {
@@ -24,23 +27,23 @@ template <class Output, class Stored>
 inline constexpr bool copies_numbers<Store<Output, Stored>> = copies_numbers<Load<Output, Stored>>;
 
 template <class Source, class Step, class Value>
-TREEFOLD_INLINE void load_stretch(const Source source, std::int64_t first, Step step, std::int64_t count,
-                                  Value* __restrict values) {
+TREEFOLD_HOST_INLINE void load_stretch(const Source source, std::int64_t first, Step step, std::int64_t count,
+                                       Value* __restrict values) {
   TREEFOLD_UNROLL_FOUR
   for (std::int64_t i = 0; i < count; ++i) values[i] = source(first + i * step);
 }
 
 template <class Sink, class Step, class Output>
-TREEFOLD_INLINE void store_stretch(const Sink sink, std::int64_t first, Step step, std::int64_t count,
-                                   const Output* __restrict results) {
+TREEFOLD_HOST_INLINE void store_stretch(const Sink sink, std::int64_t first, Step step, std::int64_t count,
+                                        const Output* __restrict results) {
   TREEFOLD_UNROLL_FOUR
   for (std::int64_t i = 0; i < count; ++i) sink(first + i * step, results[i]);
 }
 
 #ifdef TREEFOLD_CPU_AVX2
 // Compilers do not find the F16C instructions by themselves.
-TREEFOLD_INLINE void load_stretch(const Load<float, Float16> source, std::int64_t first,
-                                  KnownStep<1> /*step*/, std::int64_t count, float* values) {
+TREEFOLD_HOST_INLINE void load_stretch(const Load<float, Float16> source, std::int64_t first,
+                                       KnownStep<1> /*step*/, std::int64_t count, float* values) {
   std::int64_t i = 0;
   for (; i + 8 <= count; i += 8) {
     const __m128i halves = _mm_loadu_si128(reinterpret_cast<const __m128i*>(source.data + first + i));
@@ -49,8 +52,8 @@ TREEFOLD_INLINE void load_stretch(const Load<float, Float16> source, std::int64_
   for (; i < count; ++i) values[i] = source(first + i);
 }
 
-TREEFOLD_INLINE void store_stretch(const Store<float, Float16> sink, std::int64_t first,
-                                   KnownStep<1> /*step*/, std::int64_t count, const float* results) {
+TREEFOLD_HOST_INLINE void store_stretch(const Store<float, Float16> sink, std::int64_t first,
+                                        KnownStep<1> /*step*/, std::int64_t count, const float* results) {
   std::int64_t i = 0;
   for (; i + 8 <= count; i += 8) {
     const __m256 floats = Vectors<Sum<float>>::canonical(_mm256_loadu_ps(results + i));
@@ -64,7 +67,7 @@ TREEFOLD_INLINE void store_stretch(const Store<float, Float16> sink, std::int64_
 // Calls `copy(offset, index)` for `rows` rows of a patch at a time, column by column, from row `top` for as
 // long as that many are left. Returns the first row that it left.
 template <int rows, std::int64_t Offsets::* side, class Copy>
-TREEFOLD_INLINE std::int64_t copy_bands(const Patch patch, std::int64_t top, const Copy copy) {
+TREEFOLD_HOST_INLINE std::int64_t copy_bands(const Patch patch, std::int64_t top, const Copy copy) {
   const std::int64_t down = patch.outer.step.*side;
   for (; top + rows <= patch.outer.extent; top += rows) {
     for (std::int64_t column = 0; column < patch.inner.extent; ++column) {
@@ -80,7 +83,7 @@ TREEFOLD_INLINE std::int64_t copy_bands(const Patch patch, std::int64_t top, con
 // Copies in bands if the patch's rows lie nearer to each other than their own elements do, so that each cache
 // line serves several. Returns how many rows it took.
 template <std::int64_t Offsets::* side, class Copy>
-TREEFOLD_INLINE std::int64_t copy_transposed(const Patch& patch, const Copy& copy) {
+TREEFOLD_HOST_INLINE std::int64_t copy_transposed(const Patch& patch, const Copy& copy) {
   if (std::abs(patch.inner.step.*side) <= std::max(std::abs(patch.outer.step.*side), longest_known_step))
     return 0;
   return copy_bands<2, side>(patch, copy_bands<transposed_rows, side>(patch, 0, copy), copy);
@@ -141,9 +144,83 @@ void gather(const Source& source, const Patch& patch, Value* values) {
   with_type(source, [&](const auto& typed) { gather_typed(typed, patch, values); });
 }
 
+template <class Value>
+void gather(const ErasedSource& source, const Patch& patch, Value* values) {
+  source.gather(source.source, patch, values);
+}
+
+template <class Function, class First, class Second, class Step, class SecondStep, class Value>
+TREEFOLD_HOST_INLINE void map_stretch(const Mapped<Function, First, Second>& source, Offsets place, Step step,
+                                      SecondStep second_step, std::int64_t count, Value* __restrict values) {
+  const First first = source.first;
+  [[maybe_unused]] const Second second = source.second;
+  for (std::int64_t i = 0; i < count; ++i) {
+    if constexpr (std::is_same_v<Second, NoInput>) {
+      values[i] = source.function(first(place.in + i * step));
+    } else {
+      values[i] = source.function(first(place.in + i * step), second(place.in2 + i * second_step));
+    }
+  }
+}
+
+// An input of a Mapped source as an array of its own values, and the patch as it lies in that.
+template <class Value, std::int64_t Offsets::* side>
+Load<Value> typed_input(const Load<Value>& input, Patch& /*patch*/, Scratch<Value>& /*buffer*/) {
+  return input;
+}
+template <class Value, std::int64_t Offsets::* side>
+NoInput typed_input(NoInput /*input*/, Patch& /*patch*/, Scratch<Value>& /*buffer*/) {
+  return {};
+}
+template <class Value, std::int64_t Offsets::* side>
+Load<Value> typed_input(const LoadAny<Value>& input, Patch& patch, Scratch<Value>& buffer) {
+  if (input.dtype == dtype_of<Value>) return {static_cast<const Value*>(input.data)};
+  Patch own = patch;
+  own.place.in = patch.place.*side;
+  own.outer.step.in = patch.outer.step.*side;
+  own.inner.step.in = patch.inner.step.*side;
+  gather(input, own, buffer.data());
+  patch.place.*side = 0;
+  patch.outer.step.*side = patch.inner.extent;
+  patch.inner.step.*side = 1;
+  return {buffer.data()};
+}
+
+template <class Function, class First, class Second, class Value>
+void gather(const Mapped<Function, First, Second>& source, const Patch& patch, Value* values) {
+  if constexpr (is_typed_at_run_time<First>) {
+    using Input = ValueOf<First>;
+    Scratch<Input> first_buffer(patch.size());
+    Scratch<Input> second_buffer(patch.size());
+    Patch typed = patch;
+    const auto first = typed_input<Input, &Offsets::in>(source.first, typed, first_buffer);
+    auto second = typed_input<Input, &Offsets::in2>(source.second, typed, second_buffer);
+    gather(Mapped<Function, Load<Input>, decltype(second)>{source.function, first, second}, typed, values);
+  } else {
+    const auto [count, step] = patch.inner;
+    for (std::int64_t row = 0; row < patch.outer.extent; ++row, values += count) {
+      const Offsets place = patch.place + patch.outer.step * row;
+      if (step.in == 1 && step.in2 == 0) {
+        map_stretch(source, place, KnownStep<1>{}, KnownStep<0>{}, count, values);
+      } else if (source.has_second && step.in == 1 && step.in2 == 1) {
+        map_stretch(source, place, KnownStep<1>{}, KnownStep<1>{}, count, values);
+      } else {
+        map_stretch(source, place, step.in, step.in2, count, values);
+      }
+    }
+  }
+}
+
 template <class Sink, class Output>
 void scatter(const Sink& sink, const Patch& patch, const Output* results) {
   with_type(sink, [&](const auto& typed) { scatter_typed(typed, patch, results); });
+}
+
+template <class Function, class Sink, class Output>
+void scatter(const MappedSink<Function, Sink>& sink, const Patch& patch, const Output* results) {
+  with_type(sink.sink, [&]<class Typed>(const Typed& typed) {
+    scatter_typed(MappedSink<Function, Typed>{sink.function, typed}, patch, results);
+  });
 }
 
 }  // namespace TREEFOLD_CPU_TARGET

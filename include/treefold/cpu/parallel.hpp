@@ -6,6 +6,8 @@
 #include <optional>
 #include <vector>
 
+#include "treefold/executor.hpp"
+
 namespace treefold::detail::cpu {
 
 // Hands out the items 0, 1, 2... in order, to however many threads turn up.
@@ -46,6 +48,9 @@ class Relay {
   std::atomic<std::int64_t> stepped_ = 0;
   std::atomic<std::int64_t> stalled_at_ = -1;
 };
+
+// The limit that a CPU executor was made with.
+int thread_limit(const Executor& executor);
 
 // A limit on threads is positive, or 0 for the default. Throws otherwise.
 void check_thread_limit(int limit);

@@ -9,8 +9,8 @@ inline namespace TREEFOLD_CPU_TARGET {
 
 // Adds the blocks among the `count` accumulators before `total` onto it, smallest first. count < limit.
 template <int limit, int size = 1, class Operator, class Accumulator>
-TREEFOLD_INLINE Accumulator prepend_blocks(const Operator& op, const Accumulator* run, std::int64_t count,
-                                           Accumulator total) {
+TREEFOLD_HOST_INLINE Accumulator prepend_blocks(const Operator& op, const Accumulator* run,
+                                                std::int64_t count, Accumulator total) {
   if constexpr (size == limit) {
     return total;
   } else {
@@ -21,8 +21,8 @@ TREEFOLD_INLINE Accumulator prepend_blocks(const Operator& op, const Accumulator
 
 // Climbs the tree several levels to a pass. `partials` may be `from`.
 template <class Operator, class Accumulator>
-TREEFOLD_INLINE Accumulator reduce_tree(const Operator& op, const Accumulator* from, std::int64_t count,
-                                        Accumulator* partials) {
+TREEFOLD_HOST_INLINE Accumulator reduce_tree(const Operator& op, const Accumulator* from, std::int64_t count,
+                                             Accumulator* partials) {
   constexpr int lanes = Packs<Operator>::lanes;
   constexpr int fan = lanes == 4 ? 16 : 8;  // a power of `lanes`
   while (true) {
@@ -57,15 +57,15 @@ TREEFOLD_INLINE Accumulator reduce_tree(const Operator& op, const Accumulator* f
 }
 
 template <class Operator, class Accumulator>
-TREEFOLD_INLINE void enter_values(const Operator op, const typename Operator::Value* values,
-                                  std::int64_t position, std::int64_t count,
-                                  Accumulator* __restrict entered) {
+TREEFOLD_HOST_INLINE void enter_values(const Operator op, const typename Operator::Value* values,
+                                       std::int64_t position, std::int64_t count,
+                                       Accumulator* __restrict entered) {
   for (std::int64_t i = 0; i < count; ++i) entered[i] = op.enter(values[i], position + i);
 }
 
 // The total of `element(0)` to `element(count - 1)`, for an associative operator.
 template <class Operator, class Element>
-TREEFOLD_INLINE auto reduce_in_a_loop(const Operator op, std::int64_t count, const Element element) {
+TREEFOLD_HOST_INLINE auto reduce_in_a_loop(const Operator op, std::int64_t count, const Element element) {
   auto total = op.neutral();
   TREEFOLD_UNROLL_FOUR
   for (std::int64_t i = 0; i < count; ++i) total = op(total, element(i));
@@ -77,8 +77,9 @@ template <class Operator>
 inline constexpr bool enters_apart = is_one_of<Operator, Extremum<float>, Extremum<double>>;
 
 template <class Operator, class Accumulator>
-TREEFOLD_INLINE Accumulator reduce_values(const Operator op, const typename Operator::Value* values,
-                                          std::int64_t position, std::int64_t count, Accumulator* scratch) {
+TREEFOLD_HOST_INLINE Accumulator reduce_values(const Operator op, const typename Operator::Value* values,
+                                               std::int64_t position, std::int64_t count,
+                                               Accumulator* scratch) {
   if constexpr (Operator::associative && !enters_apart<Operator>) {
     return reduce_in_a_loop(op, count, [=](std::int64_t i) { return op.enter(values[i], position + i); });
   } else if constexpr (fills_vectors<Operator>) {
@@ -95,8 +96,9 @@ TREEFOLD_INLINE Accumulator reduce_values(const Operator op, const typename Oper
 
 // Keys alone vectorise and positions do not, so only the winning stretch is searched for one.
 template <class T, class Accumulator>
-TREEFOLD_INLINE Accumulator reduce_values(const ArgExtremum<T> op, const T* values, std::int64_t position,
-                                          std::int64_t count, Accumulator* /*scratch*/) {
+TREEFOLD_HOST_INLINE Accumulator reduce_values(const ArgExtremum<T> op, const T* values,
+                                               std::int64_t position, std::int64_t count,
+                                               Accumulator* /*scratch*/) {
   BitsOf<T> keys[searched_stretch];
   BitsOf<T> best = 0;
   std::int64_t winner = 0;
@@ -111,9 +113,9 @@ TREEFOLD_INLINE Accumulator reduce_values(const ArgExtremum<T> op, const T* valu
 }
 
 // Stays in bytes, which fill a vector four times as well as accumulators do.
-TREEFOLD_INLINE Truth::Accumulator reduce_values(const Truth op, const bool* values,
-                                                 std::int64_t /*position*/, std::int64_t count,
-                                                 Truth::Accumulator* /*scratch*/) {
+TREEFOLD_HOST_INLINE Truth::Accumulator reduce_values(const Truth op, const bool* values,
+                                                      std::int64_t /*position*/, std::int64_t count,
+                                                      Truth::Accumulator* /*scratch*/) {
   const auto* bytes = reinterpret_cast<const std::uint8_t*>(values);
   const auto flip = static_cast<std::uint8_t>(op.flip);
   std::uint8_t total = 0;

@@ -8,7 +8,7 @@ inline namespace TREEFOLD_CPU_TARGET {
 
 // Calls `visit(packs, column)` for whole packs of columns, and then for single ones.
 template <class Operator, class Visit>
-TREEFOLD_INLINE void for_each_pack(const Operator& op, std::int64_t width, const Visit visit) {
+TREEFOLD_HOST_INLINE void for_each_pack(const Operator& op, std::int64_t width, const Visit visit) {
   std::int64_t column = 0;
   const Singles<Operator> singles{op};
   if constexpr (fills_vectors<Operator>) {

@@ -5,7 +5,7 @@
 //   transfer.hpp, convert.hpp         make each tile contiguous and of the operator's own type
 //   reduce_run.hpp, scan_run.hpp      kernels with vectors along a line
 //   rows.hpp                          kernels with vectors across lines
-//   packs.hpp                         the operator on vectors
+//   packs.hpp, vectors.hpp            the operator on vectors
 #pragma once
 
 #include "treefold/cpu/target.hpp"

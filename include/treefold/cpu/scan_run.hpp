@@ -10,7 +10,7 @@ inline namespace TREEFOLD_CPU_TARGET {
 
 // As `scan_run`, where each pack holds neighbours in the line.
 template <int count, class Packing>
-TREEFOLD_INLINE void scan_packs(const Packing& packs, typename Packing::Pack* run) {
+TREEFOLD_HOST_INLINE void scan_packs(const Packing& packs, typename Packing::Pack* run) {
   if constexpr (count == 1) {
     run[0] = packs.prefixes(run[0]);
   } else {
@@ -29,7 +29,7 @@ class TreeScan {
   using Output = typename Operator::Output;
 
   // `blocks` has room for `deepest_totals`.
-  TREEFOLD_INLINE TreeScan(const Operator& op, const Earlier<Accumulator>& earlier, Accumulator* blocks)
+  TREEFOLD_HOST_INLINE TreeScan(const Operator& op, const Earlier<Accumulator>& earlier, Accumulator* blocks)
       : op_(op),
         start_(earlier.start),
         position_(earlier.position),
@@ -39,7 +39,7 @@ class TreeScan {
     for (int block = 0; block < depth_; ++block) blocks_[block] = *earlier.totals[block];
   }
 
-  TREEFOLD_INLINE Accumulator scan(const Value* values, Output* results, std::int64_t count) {
+  TREEFOLD_HOST_INLINE Accumulator scan(const Value* values, Output* results, std::int64_t count) {
     scan_groups<packs_per_scanned_run>(Packs<Operator>{op_}, values, results, count);
     if constexpr (fills_vectors<Operator>) scan_groups<1>(Vectors<Operator>{op_}, values, results, count);
     scan_groups<1>(Singles<Operator>{op_}, values, results, count);
@@ -48,8 +48,8 @@ class TreeScan {
 
  private:
   template <int count, class Packing>
-  TREEFOLD_INLINE void scan_groups(const Packing& packs, const Value* values, Output* results,
-                                   std::int64_t end) {
+  TREEFOLD_HOST_INLINE void scan_groups(const Packing& packs, const Value* values, Output* results,
+                                        std::int64_t end) {
     constexpr int lanes = Packing::lanes;
     for (; done_ + count * lanes <= end; done_ += count * lanes) {
       prefetch_after<count * lanes>(values + done_);
@@ -87,9 +87,9 @@ class TreeScan {
 // For an associative operator one carry does for all that came before. Calls `put(i, total)` with the scan of
 // `element(i)`, and returns the new carry.
 template <class Operator, class Accumulator, class Element, class Put>
-TREEFOLD_INLINE Accumulator scan_in_a_loop(const Operator op, std::int64_t count,
-                                           const Earlier<Accumulator>& earlier, const Element element,
-                                           const Put put) {
+TREEFOLD_HOST_INLINE Accumulator scan_in_a_loop(const Operator op, std::int64_t count,
+                                                const Earlier<Accumulator>& earlier, const Element element,
+                                                const Put put) {
   const bool exclusive = earlier.kind == ScanKind::exclusive;
   Accumulator carry = earlier.depth == 0 ? element(0) : *earlier.totals[0];
   if (earlier.depth == 0) put(0, exclusive ? earlier.start : carry);
@@ -105,9 +105,9 @@ TREEFOLD_INLINE Accumulator scan_in_a_loop(const Operator op, std::int64_t count
 // Scans at least one value, given scratch space for as many accumulators. `results` may be `values`. Returns
 // an associative operator's new carry; otherwise, if `count` is a power of two, the run's own total.
 template <class Operator, class Accumulator>
-TREEFOLD_INLINE Accumulator scan_values(const Operator op, const typename Operator::Value* values,
-                                        typename Operator::Output* results, std::int64_t count,
-                                        const Earlier<Accumulator>& earlier, Accumulator* scratch) {
+TREEFOLD_HOST_INLINE Accumulator scan_values(const Operator op, const typename Operator::Value* values,
+                                             typename Operator::Output* results, std::int64_t count,
+                                             const Earlier<Accumulator>& earlier, Accumulator* scratch) {
   const std::int64_t position = earlier.position;
   if constexpr (!Operator::associative) {
     Accumulator blocks[deepest_totals];

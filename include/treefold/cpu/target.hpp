@@ -16,6 +16,7 @@
 #include <utility>
 
 #include "treefold/core/access.hpp"
+#include "treefold/core/affine.hpp"
 #include "treefold/core/operators.hpp"
 #include "treefold/cpu/parallel.hpp"
 #include "treefold/cpu/plan.hpp"
@@ -25,9 +26,12 @@
 
 // The library names its own builds. Anyone else's follows their compiler flags.
 #ifndef TREEFOLD_CPU_TARGET
-#if defined(__AVX2__) && defined(__F16C__)
-#define TREEFOLD_CPU_AVX2
+#if defined(__AVX512F__)
+#define TREEFOLD_CPU_TARGET avx512
+#elif defined(__AVX2__)
 #define TREEFOLD_CPU_TARGET avx2
+#elif defined(__AVX__)
+#define TREEFOLD_CPU_TARGET avx
 #else
 #define TREEFOLD_CPU_TARGET baseline
 #endif
@@ -38,10 +42,14 @@
 #endif
 
 // Before a loop so short that counting would be half its work.
+#ifdef __CUDACC__
+#define TREEFOLD_UNROLL_FOUR
+#else
 #define TREEFOLD_UNROLL_FOUR _Pragma("GCC unroll 4")
+#endif
 
 // Before a loop whose iterations are independent, though its output may be exactly its input.
-#ifdef __clang__
+#if defined(__clang__) || defined(__CUDACC__)
 #define TREEFOLD_INDEPENDENT
 #else
 #define TREEFOLD_INDEPENDENT _Pragma("GCC ivdep")

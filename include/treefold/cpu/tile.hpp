@@ -34,6 +34,13 @@ struct Patch {
   [[nodiscard]] std::int64_t size() const { return outer.extent * inner.extent; }
 };
 
+// Any source, behind a pointer. The library compiles each built-in operator's kernels once, for this.
+struct ErasedSource {
+  const void* array;  // if the operator's values lie in one, as they are
+  const void* source;
+  void (*gather)(const void* source, const Patch& patch, void* values);
+};
+
 // The largest patch that starts a tile. `across` is the step from line to line.
 inline Patch leading_patch(const Tile& tile, const Axes& along, Offsets across) {
   const Axis& last = along.back();

@@ -10,7 +10,7 @@ inline namespace TREEFOLD_CPU_TARGET {
 inline constexpr int deepest_totals = 66;
 
 // How many earlier blocks merge with one of `size` at `position`, which is a multiple of that power of two.
-TREEFOLD_INLINE int blocks_completed(std::int64_t position, std::int64_t size) {
+TREEFOLD_HOST_INLINE int blocks_completed(std::int64_t position, std::int64_t size) {
   return std::countr_one(static_cast<std::uint64_t>(position) >>
                          std::countr_zero(static_cast<std::uint64_t>(size)));
 }

@@ -16,7 +16,9 @@ constexpr bool same_bits(DType type) {
 // The array of T behind a source or sink, or null if there is none. Stored bools need not be 0 or 1.
 template <class T, class Source>
 const T* array_to_read(const Source& source) {
-  if constexpr (std::is_same_v<T, bool>) {
+  if constexpr (std::is_same_v<Source, ErasedSource>) {
+    return static_cast<const T*>(source.array);
+  } else if constexpr (std::is_same_v<T, bool>) {
     return nullptr;
   } else if constexpr (std::is_same_v<Source, LoadAny<T>>) {
     return same_bits<T>(source.dtype) ? static_cast<const T*>(source.data) : nullptr;
@@ -38,6 +40,14 @@ T* array_to_write(const Sink& sink) {
   }
 }
 
+// `source` must outlive the result.
+template <class Value, class Source>
+ErasedSource erase(const Source& source) {
+  return {array_to_read<Value>(source), &source, [](const void* typed, const Patch& patch, void* values) {
+            gather(*static_cast<const Source*>(typed), patch, static_cast<Value*>(values));
+          }};
+}
+
 // What a thread's tiles have in common.
 struct TileLayout {
   const Axes& along;
@@ -46,7 +56,7 @@ struct TileLayout {
   std::int64_t largest;
 
   template <class T, class Copy>
-  TREEFOLD_INLINE void for_each_patch(Tile tile, T* buffer, const Copy& copy) const {
+  TREEFOLD_HOST_INLINE void for_each_patch(Tile tile, T* buffer, const Copy& copy) const {
     while (true) {
       const Patch patch = leading_patch(tile, along, across);
       copy(patch, buffer);
@@ -70,18 +80,19 @@ class TileReader {
         buffer_(layout.largest) {}
 
   // Valid until the next call.
-  TREEFOLD_INLINE Rows<const Value> read(const Tile& tile) {
+  TREEFOLD_HOST_INLINE Rows<const Value> read(const Tile& tile) {
     if (array_ == nullptr) return {copy_in(tile), tile.width};
     return {array_ + (tile.place.in + tile.position * pitch_), pitch_};
   }
 
- private:
-  [[gnu::noinline]] const Value* copy_in(const Tile& tile) {
+  // Likewise, and always a copy, with rows `tile.width` apart.
+  [[gnu::noinline]] Value* copy_in(const Tile& tile) {
     layout_.for_each_patch(tile, buffer_.data(),
                            [&](const Patch& patch, Value* values) { gather(source_, patch, values); });
     return buffer_.data();
   }
 
+ private:
   const Source& source_;
   TileLayout layout_;
   const Value* array_;
@@ -101,12 +112,12 @@ class TileWriter {
         buffer_(layout.largest) {}
 
   // Where to put a tile's results. `close` must follow.
-  TREEFOLD_INLINE Rows<Output> open(const Tile& tile) {
+  TREEFOLD_HOST_INLINE Rows<Output> open(const Tile& tile) {
     if (array_ == nullptr) return {buffer_.data(), tile.width};
     return {array_ + (tile.place.out + tile.position * pitch_), pitch_};
   }
 
-  TREEFOLD_INLINE void close(const Tile& tile) {
+  TREEFOLD_HOST_INLINE void close(const Tile& tile) {
     if (array_ == nullptr) copy_out(tile);
   }
 

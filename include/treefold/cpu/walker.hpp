@@ -39,7 +39,7 @@ class Walker {
     if (outside.has_initial) push_start();
     for (int block = std::popcount(outside.offset) - 1; block >= 0; --block) {
       for (std::int64_t line = 0; line < panel_.width; ++line)
-        totals_.next()[line] = outside.totals[panel_.place.totals + line * across_.totals + block];
+        totals_.next()[line] = outside.totals[panel_.place.per_line + line * across_.per_line + block];
       totals_.push_outside();
     }
   }
@@ -66,6 +66,9 @@ class Walker {
   // Ends a reduction.
   [[gnu::noinline]] void write_results() {
     if (totals_.depth() == 0) push_start();
+    if constexpr (can_average<Task>) {
+      if (task_.outside.average.how != Averaging::none) return write_averages();
+    }
     const Tile tile = {panel_.place, 0, 1, panel_.width};
     finish_row(task_.op, totals_.fold(), writer_.open(tile).first, panel_.width);
     writer_.close(tile);
@@ -84,6 +87,24 @@ class Walker {
     constexpr std::int64_t most_rows = std::max(rows_per_reduced_step, rows_per_scanned_step);
     return {lines.along, across_, across_,
             plan_.width * std::clamp<std::int64_t>(lines.length, 1, most_rows)};
+  }
+
+  TREEFOLD_HOST_INLINE Rows<const typename Operator::Value> read(const Tile& tile) {
+    if constexpr (OpensLines<Operator>) {
+      if (true_position(tile.position) == 0) {
+        auto* values = reader_.copy_in(tile);
+        for (std::int64_t line = 0; line < tile.width; ++line)
+          values[line] = task_.op.open(values[line], tile.place.per_line + line * across_.per_line);
+        return {values, tile.width};
+      }
+    }
+    return reader_.read(tile);
+  }
+
+  void write_averages() {
+    const Accumulator* totals = totals_.fold();
+    for (std::int64_t line = 0; line < panel_.width; ++line)
+      store_average(task_.sink, panel_.place.out + line * across_.out, totals[line], task_.outside.average);
   }
 
   // As `enter` takes it: in the whole line, of which the call may cover only a piece.
@@ -106,7 +127,7 @@ class Walker {
       Tile tile = {panel_.place, piece.begin, std::min(plan_.run_length, piece.end - piece.begin), 1};
       Accumulator* row = totals_.next();
       for (std::int64_t line = 0; line < panel_.width; ++line, tile.place = tile.place + across_)
-        row[line] = reduce_values(task_.op, reader_.read(tile).first, true_position(piece.begin), tile.length,
+        row[line] = reduce_values(task_.op, read(tile).first, true_position(piece.begin), tile.length,
                                   scratch_.data());
       totals_.push(plan_.run_length);
     }
@@ -118,8 +139,8 @@ class Walker {
       Earlier<Accumulator> before = earlier(piece.begin, kind);
       Accumulator* row = Operator::associative ? totals_.carries() : totals_.next();
       for (std::int64_t line = 0; line < panel_.width; ++line, ++before.totals.first) {
-        row[line] = scan_values(task_.op, reader_.read(tile).first, writer_.open(tile).first, tile.length,
-                                before, scratch_.data());
+        row[line] = scan_values(task_.op, read(tile).first, writer_.open(tile).first, tile.length, before,
+                                scratch_.data());
         writer_.close(tile);
         tile.place = tile.place + across_;
       }
@@ -133,7 +154,7 @@ class Walker {
   template <int count>
   void reduce_steps(Piece& piece) {
     for (; piece.end - piece.begin >= count; piece.begin += count) {
-      const auto values = reader_.read({panel_.place, piece.begin, count, panel_.width});
+      const auto values = read({panel_.place, piece.begin, count, panel_.width});
       reduce_rows<count>(task_.op, values, true_position(piece.begin), panel_.width, totals_.next());
       totals_.push(count);
     }
@@ -143,7 +164,7 @@ class Walker {
   void scan_steps(Piece& piece, ScanKind kind) {
     for (; piece.end - piece.begin >= count; piece.begin += count) {
       const Tile tile = {panel_.place, piece.begin, count, panel_.width};
-      const auto values = reader_.read(tile);
+      const auto values = read(tile);
       const auto results = writer_.open(tile);
       const Earlier<Accumulator> before = earlier(piece.begin, kind);
       if constexpr (!Operator::associative) {

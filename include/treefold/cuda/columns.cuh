@@ -49,16 +49,18 @@ class ColumnThread {
   }
 
   TREEFOLD_DEVICE void load(int tile, Accumulator* values) const {
-    const int step = plan_.lines.along.in;
-    const std::int64_t offset = plan_.lines.start_of(line()).in + first(tile) * step;
-    load_values<run_items>(task_, offset, step, first(tile), 1, valid(tile), values);
+    const ShortOffsets step = plan_.lines.along;
+    load_values<run_items>(task_, plan_.lines.start_of(line()) + step * first(tile), step, first(tile), 1,
+                           valid(tile), values);
+    open_line(task_, first(tile) == 0 && has_line(column()), values[0],
+              [&] { return plan_.lines.start_of(line()).per_line; });
   }
   // Adds on what comes before the piece, and stores.
   TREEFOLD_DEVICE void finish(int tile, Accumulator* values) const {
     if (valid(tile) == 0) return;
     add_earlier<run_items>(task_.op, values, [&](const auto& add) {
       earlier_pieces(piece_totals(column()), piece, add);
-      earlier_outside(task_.outside, [&] { return plan_.lines.start_of(line()).totals; }, add);
+      earlier_outside(task_.outside, [&] { return plan_.lines.start_of(line()).per_line; }, add);
     });
     const int step = plan_.lines.along.out;
     const std::int64_t offset = plan_.lines.start_of(line()).out + first(tile) * step;

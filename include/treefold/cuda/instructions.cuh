@@ -25,9 +25,23 @@ using Word =
                                           std::conditional_t<bytes == 4, unsigned,
                                                              std::conditional_t<bytes == 8, uint2, uint4>>>>;
 
+// These three are for the library's kernels, whose blocks have one dimension.
 TREEFOLD_DEVICE int thread_index() { return static_cast<int>(threadIdx.x); }
 TREEFOLD_DEVICE int lane_index() { return static_cast<int>(threadIdx.x % 32); }
 TREEFOLD_DEVICE int warp_index() { return static_cast<int>(threadIdx.x / 32); }
+
+// The lane, and the lanes before it, in a block of any shape.
+TREEFOLD_DEVICE unsigned lane_id() {
+  unsigned lane;
+  asm("mov.u32 %0, %%laneid;" : "=r"(lane));
+  return lane;
+}
+
+TREEFOLD_DEVICE unsigned lanes_before() {
+  unsigned mask;
+  asm("mov.u32 %0, %%lanemask_lt;" : "=r"(mask));
+  return mask;
+}
 
 // The same number, but the compiler works out again whatever follows from it, and does not keep that in
 // registers from an earlier use.
@@ -41,6 +55,13 @@ TREEFOLD_DEVICE int afresh(int number) {
 TREEFOLD_DEVICE int shared_base() {
   extern __shared__ uint4 dynamic_shared[];
   return static_cast<int>(__cvta_generic_to_shared(dynamic_shared));
+}
+
+// Of static shared memory. The asm makes the compiler keep it, and not work it out again at each use.
+TREEFOLD_DEVICE int slot_of(const void* shared) {
+  auto slot = static_cast<int>(__cvta_generic_to_shared(shared));
+  asm("" : "+r"(slot));
+  return slot;
 }
 
 template <class T>
@@ -113,6 +134,16 @@ TREEFOLD_DEVICE void store_relaxed(std::uint64_t* address, std::uint64_t value) 
   asm volatile("st.relaxed.gpu.global.u64 [%0], %1;" ::"l"(address), "l"(value) : "memory");
 }
 
+// Calls `body(count)`, compiled a second time without bounds checks for when there are `whole` or more.
+template <int whole, class Body>
+TREEFOLD_DEVICE void with_count(int count, const Body& body) {
+  if (count >= whole) {
+    body(whole);
+  } else {
+    body(count);
+  }
+}
+
 // Any trivially copyable value as 32-bit words.
 template <class T>
 struct Words {
@@ -141,13 +172,44 @@ TREEFOLD_DEVICE T choose(bool condition, const T& a, const T& b) {
   return chosen.value();
 }
 
+inline constexpr unsigned whole_warp = 0xffffffff;
+
 // Every lane of the warp must call it.
 template <class T>
 TREEFOLD_DEVICE T shuffle_xor(const T& value, int lane_mask) {
   auto words = Words<T>::of(value);
 #pragma unroll
-  for (std::uint32_t& word : words.word) word = __shfl_xor_sync(0xffffffff, word, lane_mask);
+  for (std::uint32_t& word : words.word) word = __shfl_xor_sync(whole_warp, word, lane_mask);
   return words.value();
+}
+
+// The value of lane `source`, counted within the caller's part of `width` lanes. Every lane of `mask` must
+// call it.
+template <class T>
+TREEFOLD_DEVICE T shuffle(const T& value, int source, unsigned mask = whole_warp, int width = warp_size) {
+  // Even the intrinsic takes a float as words, and one that is updated under a condition then costs a copy
+  // each time.
+  if constexpr (std::is_same_v<T, float>) {
+    float result;
+    asm volatile("shfl.sync.idx.b32 %0, %1, %2, %3, %4;"
+                 : "=f"(result)
+                 : "f"(value), "r"(source), "r"((warp_size - width) << 8 | 31), "r"(mask));
+    return result;
+  } else if constexpr (std::is_same_v<T, double>) {
+    double result;
+    asm volatile(
+        "{ .reg .b32 low, high; mov.b64 {low, high}, %1;"
+        "  shfl.sync.idx.b32 low, low, %2, %3, %4; shfl.sync.idx.b32 high, high, %2, %3, %4;"
+        "  mov.b64 %0, {low, high}; }"
+        : "=d"(result)
+        : "d"(value), "r"(source), "r"((warp_size - width) << 8 | 31), "r"(mask));
+    return result;
+  } else {
+    auto words = Words<T>::of(value);
+#pragma unroll
+    for (std::uint32_t& word : words.word) word = __shfl_sync(mask, word, source, width);
+    return words.value();
+  }
 }
 
 }  // namespace treefold::detail::gpu

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "treefold/cuda/staging.cuh"
+#include "treefold/cuda/registers.cuh"
 #include "treefold/cuda/walk.cuh"
 
 namespace treefold::detail::gpu {
@@ -48,6 +48,30 @@ class TileLoader {
     });
   }
 
+  template <class Function, class First, class Second>
+  TREEFOLD_DEVICE void start_loading(const Mapped<Function, First, Second>& source) const {
+    constexpr int batch =
+        input_bytes<Mapped<Function, First, Second>> + sizeof(Item) <= 16 ? 8 : (sizeof(Item) <= 32 ? 4 : 1);
+    // Along a line of several axes the elements are not evenly spaced.
+    const bool scattered = walk_.grain == Grain::scattered;
+    for_each_strand<Types>(plan_, walk_, tile_, tile_.origin.in, [&](Strand strand) {
+#pragma unroll 1
+      while (strand.steps > 0) {
+        Offsets place = {strand.offset, 0, 0, strand.second_offset};
+        if (scattered) place = place + place_in_line(plan_, tile_.first + strand.position);
+        const int valid = scattered ? 1 : ::min(strand.steps, batch);
+        Item items[batch] = {};
+        load_mapped<batch>(source, place, Offsets{walk_.array.stride, 0, 0, walk_.second.stride}, valid,
+                           items);
+#pragma unroll
+        for (int step = 0; step < batch; ++step) {
+          if (step < valid) shared_at<Item>(strand.slot + step * walk_.slot_stride) = items[step];
+        }
+        strand.advance(walk_, valid);
+      }
+    });
+  }
+
   TREEFOLD_DEVICE void copy_vectors(const Bits* array, Strand strand) const {
     strand.take_steps(walk_, array, strand.partial_steps(walk_, tile_, chunk_items),
                       [](int slot, const Bits* from) { start_copy<vector_bytes>(slot, from); });
@@ -73,9 +97,9 @@ class TileLoader {
 #pragma unroll
       for (int step = 0; step < batch; ++step) {
         const int left = strand.items_left(walk_, tile_, step);
-        const Bits* from = array + strand.offset + step * walk_.array_stride;
+        const Bits* from = array + strand.offset + step * walk_.array.stride;
 #pragma unroll
-        for (int k = 0; k < chunk_items; ++k, from += walk_.position_step) {
+        for (int k = 0; k < chunk_items; ++k, from += walk_.array.position) {
           if (k < left) chunks[step].item[k] = *from;
         }
       }
@@ -97,7 +121,7 @@ class TileLoader {
 #pragma unroll
       for (int step = 0; step < batch; ++step) {
         items[step] = convert<Item>(source(offset));
-        if (step + 1 < strand.steps) offset += walk_.array_stride;
+        if (step + 1 < strand.steps) offset += walk_.array.stride;
       }
 #pragma unroll
       for (int step = 0; step < batch; ++step) {
@@ -110,8 +134,7 @@ class TileLoader {
   TREEFOLD_DEVICE void gather(const Source& source, Strand strand) const {
 #pragma unroll 1
     for (; strand.steps > 0; strand.advance(walk_)) {
-      const std::int64_t offset =
-          strand.offset + offset_in_line(plan_, tile_.first + strand.position, &LineDigit::in_step);
+      const std::int64_t offset = strand.offset + place_in_line(plan_, tile_.first + strand.position).in;
       if constexpr (Types::In::has_array && (sizeof(Item) == 4 || sizeof(Item) == 8)) {
         if (walk_.plain) {
           start_copy<sizeof(Item)>(strand.slot, reinterpret_cast<const Bits*>(source.data) + offset);

@@ -8,8 +8,9 @@
 
 #include <cstdint>
 
-#include "treefold/cuda/launch.hpp"
+#include "treefold/cuda/board.hpp"
 #include "treefold/cuda/warp_tree.cuh"
+#include "treefold/plan/grid.hpp"
 
 namespace treefold::detail::gpu {
 
@@ -103,7 +104,7 @@ TREEFOLD_DEVICE Accumulator look_back(const Operator& op, const Board& board, co
   const unsigned last_member = (1U << radix_bits) - 1;
   const unsigned member = threadIdx.x & last_member;
   const bool active = seat.active;
-  if (!__any_sync(0xffffffff, active)) return total;
+  if (!__any_sync(whole_warp, active)) return total;
 
   const Totals totals(board, split, seat.group, seat.line);
   Ancestor ancestor = {static_cast<unsigned>(seat.piece), static_cast<unsigned>(split.pieces - 1), 0};
@@ -136,7 +137,7 @@ TREEFOLD_DEVICE Accumulator look_back(const Operator& op, const Board& board, co
 #pragma unroll
       for (int bit = 0; bit < lane_bits; ++bit) {
         if (bit == radix_bits) break;
-        const Accumulator other = join_lanes(op, total, 1 << bit);
+        const Accumulator other = join_lanes(op, total, 1 << bit, lane_index());
         if (algorithm == Algorithm::scan && (own >> bit & 1) != 0) {
           if (active && member == own) *earlier = other;
           ++earlier;

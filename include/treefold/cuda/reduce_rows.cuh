@@ -3,6 +3,7 @@
 
 #include "treefold/cuda/group_tree.cuh"
 #include "treefold/cuda/look_back.cuh"
+#include "treefold/cuda/reduce_vectors.cuh"
 #include "treefold/cuda/registers.cuh"
 #include "treefold/cuda/results.cuh"
 #include "treefold/cuda/warp_tree.cuh"
@@ -10,76 +11,34 @@
 
 namespace treefold::detail::gpu {
 
-// The total of a warp's vectors, where a lane has one from each row of 32. `position` is that of its first.
-template <class Types, class Operator, int rows>
-TREEFOLD_DEVICE auto reduce_loaded(const Operator& op, const uint4 (&vectors)[rows], std::int64_t position) {
-  constexpr int width = Types::chunk_items;
-  typename Operator::Accumulator totals[rows];
-#pragma unroll
-  for (int row = 0; row < rows; ++row) {
-    const auto chunk = bits_as<Chunk<typename Types::Item, width>>(vectors[row]);
-    typename Operator::Accumulator values[width];
-#pragma unroll
-    for (int k = 0; k < width; ++k)
-      values[k] = op.enter(Types::value_of(chunk.item[k]), position + (row * warp_size * width + k));
-    totals[row] = reduce_run<width>(op, values);
-  }
-  return reduce_warp_rows<rows>(op, totals);
-}
-
-// Positions decide ties, so a lane can find its own winner first, and make a 64-bit position only once.
-template <class Types, class T, int rows>
-TREEFOLD_DEVICE auto reduce_loaded(const ArgExtremum<T>& op, const uint4 (&vectors)[rows],
-                                   std::int64_t position) {
-  constexpr int width = Types::chunk_items;
-  auto best = op.extremum.neutral();
-  int winner = 0;
-#pragma unroll
-  for (int row = 0; row < rows; ++row) {
-    const auto chunk = bits_as<Chunk<typename Types::Item, width>>(vectors[row]);
-#pragma unroll
-    for (int k = 0; k < width; ++k) {
-      const auto key = op.extremum.enter(Types::value_of(chunk.item[k]), 0);
-      winner = key > best ? row * warp_size * width + k : winner;
-      best = op.extremum(best, key);
-    }
-  }
-  return reduce_lanes(op, typename ArgExtremum<T>::Accumulator{best, position + winner});
-}
-
-// One run for each lane, loaded as vectors.
-template <class Task>
-TREEFOLD_DEVICE typename Task::Accumulator reduce_vectors(const Task& task, std::int64_t offset,
-                                                          std::int64_t position) {
-  using Types = TileTypes<Task>;
-  constexpr int rows = Types::run_items / Types::chunk_items;
-  const uint4* from = reinterpret_cast<const uint4*>(task.source.data + offset) + lane_index();
-  uint4 vectors[rows];
-#pragma unroll
-  for (int row = 0; row < rows; ++row) vectors[row] = from[row * warp_size];
-  return reduce_loaded<Types>(task.op, vectors, position + lane_index() * Types::chunk_items);
-}
-
 // `rows` elements for each lane, of which the warp has `count` in all, from any source.
 template <int rows, class Task>
-TREEFOLD_DEVICE typename Task::Accumulator reduce_elements(const Task& task, std::int64_t offset,
+TREEFOLD_DEVICE typename Task::Accumulator reduce_elements(const Task& task, Offsets place, ShortOffsets step,
                                                            std::int64_t position, int count) {
   typename Task::Accumulator values[rows];
-  load_values<rows>(task, offset + lane_index(), warp_size, position + lane_index(), warp_size,
-                    divide_up(count - lane_index(), warp_size), values);
-  return reduce_warp_rows<rows>(task.op, values);
+  if constexpr (is_of_indices<typename Task::Source>) {
+    // With no memory to follow, a lane takes neighbours, and needs no shuffles for them. Its line is the
+    // range.
+    const int before = lane_index() * rows;
+    load_values<rows>(task, {position + before, 0, 0, 0}, step, position + before, 1, count - before, values);
+    return reduce_lanes(task.op, reduce_run<rows>(task.op, values));
+  } else {
+    load_values<rows>(task, place + step * lane_index(), step.times(warp_size), position + lane_index(),
+                      warp_size, divide_up(count - lane_index(), warp_size), values);
+    return reduce_warp_rows<rows>(task.op, values);
+  }
 }
 
-// The total of a warp's span of `count` elements, in batches. Lane k keeps that of batch k.
+// The total of a warp's span of `count` elements, in at most 32 batches. Lane k keeps that of batch k.
 template <class Task>
-TREEFOLD_DEVICE typename Task::Accumulator reduce_batches(const Task& task, std::int64_t offset,
+TREEFOLD_DEVICE typename Task::Accumulator reduce_batches(const Task& task, Offsets place, ShortOffsets step,
                                                           std::int64_t position, int count) {
   constexpr int rows = TileTypes<Task>::register_run;
   constexpr int batch_items = rows * warp_size;
   auto kept = task.op.neutral();
 #pragma unroll 1
   for (int at = 0; at < count; at += batch_items) {
-    const auto total = reduce_elements<rows>(task, offset + at, position + at, count - at);
+    const auto total = reduce_elements<rows>(task, place + step * at, step, position + at, count - at);
     if (count <= batch_items) return total;
     if (at == lane_index() * batch_items) kept = total;
   }
@@ -89,42 +48,67 @@ TREEFOLD_DEVICE typename Task::Accumulator reduce_batches(const Task& task, std:
 // Reads a line that is in stretches as if they were adjacent, counting from the start of one.
 template <class Source>
 struct JoinedStretches {
+  using Value = ValueOf<Source>;
+
   Source source;
   std::int64_t start;
   Divisor<int> length;
   int gap;
 
-  TREEFOLD_DEVICE auto operator()(std::int64_t offset) const {
+  TREEFOLD_DEVICE Value operator()(std::int64_t offset) const {
     const auto index = static_cast<int>(offset);
     return source(start + index + std::int64_t{gap} * (index / length));
   }
 };
 
+template <class Source>
+TREEFOLD_DEVICE auto joined(const Source& source, std::int64_t start, const Stretches& stretches) {
+  return JoinedStretches<Source>{source, start, stretches.length, stretches.gap};
+}
+
+// The planner has seen to it that a second input has no gaps.
+template <class Function, class First, class Second>
+TREEFOLD_DEVICE auto joined(const Mapped<Function, First, Second>& source, std::int64_t start,
+                            const Stretches& stretches) {
+  return Mapped<Function, JoinedStretches<First>, Second>{
+      source.function, joined(source.first, start, stretches), source.second};
+}
+
+// The elements that a warp takes.
+template <class Task>
+TREEFOLD_DEVICE int span_items(const RowPlan& plan) {
+  return warp_size * TileTypes<Task>::run_items * (is_of_indices<typename Task::Source> ? plan.span_runs : 1);
+}
+
 template <class Call>
 TREEFOLD_DEVICE typename Call::Accumulator reduce_span(const RowPlan& plan, const Call& task,
-                                                       std::int64_t line_start, std::int64_t first) {
+                                                       Offsets line_start, std::int64_t first) {
   using Types = TileTypes<Call>;
-  constexpr int whole = warp_size * Types::run_items;
+  const int whole = span_items<Call>(plan);
   const int count = clamped(plan.lines.length - first, whole);
-  std::int64_t offset = line_start + first;
-  if (const Stretches& stretches = plan.stretches; stretches.gap != 0) {
-    std::int64_t stretch = first;
-    const auto within = static_cast<int>(stretches.long_length.take_digit(stretch));
-    offset += stretch * stretches.gap;
-    if (within + count > stretches.length.value()) {
-      const Task<typename Call::Operator, JoinedStretches<typename Call::Source>, typename Call::Sink>
-          joined = {task.op,
-                    {task.source, offset - within, stretches.length, stretches.gap},
-                    task.sink,
-                    task.outside};
-      return reduce_batches(joined, within, first, count);
+  const ShortOffsets step = {1, 0, 0, plan.lines.along.in2};
+  Offsets place = line_start + step * first;
+  if constexpr (!is_of_indices<typename Call::Source>) {
+    if (const Stretches& stretches = plan.stretches; stretches.gap != 0) {
+      std::int64_t stretch = first;
+      const auto within = static_cast<int>(stretches.long_length.take_digit(stretch));
+      place.in += stretch * stretches.gap;
+      if (within + count > stretches.length.value()) {
+        auto source = joined(task.source, place.in - within, stretches);
+        const Task<typename Call::Operator, decltype(source), typename Call::Sink> across_gaps = {
+            task.op, source, task.sink, task.outside};
+        return reduce_batches(across_gaps, {within, 0, 0, place.in2}, step, first, count);
+      }
     }
   }
   if constexpr (Types::In::has_array && Types::has_vectors) {
-    if (count == whole && reinterpret_cast<std::uintptr_t>(task.source.data + offset) % vector_bytes == 0)
-      return reduce_vectors(task, offset, first);
+    if (count == whole && starts_a_vector(task.source, place.in))
+      return reduce_vectors(task, place.in, first);
+  } else if constexpr (is_mapped<typename Call::Source>) {
+    typename Call::Accumulator total;
+    if (count == whole && reduce_mapped_vectors(task, place, step.in2, first, total)) return total;
   }
-  return reduce_batches(task, offset, first, count);
+  return reduce_batches(task, place, step, first, count);
 }
 
 template <class Task>
@@ -138,10 +122,9 @@ void reduce_rows(const __grid_constant__ RowPlan plan, const __grid_constant__ T
   int line = static_cast<int>(blockIdx.x);
   const int piece = plan.pieces.take_digit(line);
   const Offsets start = plan.lines.start_of(line);
-  const std::int64_t first =
-      (std::int64_t{piece} * warp_count + warp_index()) * (warp_size * TileTypes<Task>::run_items);
+  const std::int64_t first = (std::int64_t{piece} * warp_count + warp_index()) * span_items<Task>(plan);
   wait_for_earlier_work();
-  Accumulator total = reduce_span(plan, task, start.in, first);
+  Accumulator total = reduce_span(plan, task, start, first);
   if (lane_index() == 0) warps[warp_index()] = total;
   __syncthreads();
   if (warp_index() != 0) return;

@@ -47,6 +47,17 @@ TREEFOLD_DEVICE typename Task::Accumulator opening_at(const Task& task, std::int
   return nothing_before ? task.outside.start : task.op.neutral();
 }
 
+// Lets the operator change `value`, if it is the first of its line. `line_offset()` is as for
+// `earlier_outside`.
+template <class Task, class Value, class LineOffset>
+TREEFOLD_DEVICE void open_line([[maybe_unused]] const Task& task, [[maybe_unused]] bool first,
+                               [[maybe_unused]] Value& value,
+                               [[maybe_unused]] const LineOffset& line_offset) {
+  if constexpr (OpensLines<typename Task::Operator>) {
+    if (first && task.outside.offset == 0) value = task.op.open(value, line_offset());
+  }
+}
+
 // The totals that `look_back` left for a piece.
 template <int unroll = 1, class Accumulator, class Add>
 TREEFOLD_DEVICE void earlier_pieces(const Accumulator* totals, int piece, const Add& add) {
@@ -72,6 +83,10 @@ TREEFOLD_DEVICE void write_total(const Task& task, bool plain, std::int64_t offs
                                  typename Task::Accumulator total) {
   using Out = typename TileTypes<Task>::Out;
   if (task.outside.has_initial) total = task.op(task.outside.start, total);
+  if constexpr (can_average<Task>) {
+    if (task.outside.average.how != Averaging::none)
+      return store_average(task.sink, offset, total, task.outside.average);
+  }
   const auto result = task.op.finish(total);
   if constexpr (Out::has_array) {
     if (plain) {

@@ -7,7 +7,7 @@
 #pragma once
 
 #include "treefold/cuda/columns.cuh"
-#include "treefold/cuda/launch.hpp"
+#include "treefold/cuda/launch_plan.cuh"
 #include "treefold/cuda/reduce_rows.cuh"
 #include "treefold/cuda/reduce_tiles.cuh"
 #include "treefold/cuda/scan_rows.cuh"
@@ -16,32 +16,53 @@
 namespace treefold::detail::gpu {
 
 template <class Task>
-inline constexpr bool has_typed_source = !requires(Task task) { task.source.dtype; };
+inline constexpr bool has_typed_source = !is_typed_at_run_time<typename Task::Source>;
+
+template <class Input>
+ArrayFacts facts_of(const Input& input) {
+  return Staging<Input, ValueOf<Input>>::facts(input);
+}
 
 template <class Task, class Types = TileTypes<Task>>
 Request request_for(Algorithm algorithm, const Task& task) {
-  return {algorithm, Types::layout, TileTypes<Task>::In::facts(task.source), Types::Out::facts(task.sink)};
+  Request request = {algorithm, Types::layout, TileTypes<Task>::In::facts(task.source),
+                     Types::Out::facts(task.sink)};
+  if constexpr (is_mapped<typename Task::Source>) {
+    request.first = facts_of(task.source.first);
+    request.second = facts_of(task.source.second);
+  }
+  return request;
 }
 
-template <class Kernel, class Plan, class Task>
-void launch_plan(const Backend& backend, Kernel* kernel, const Plan& plan, const Task& task,
-                 ScanKind kind = {}) {
-  launch(backend, reinterpret_cast<const void*>(kernel), plan.grid, {&plan, &task, kind});
+// Returns false, having done nothing, if only the general tiles can take the lines.
+template <class Task>
+bool reduce_directly(const Backend& backend, const Task& task, const Lines& lines,
+                     const Tuning& tuning = {}) {
+  const Request request = request_for(Algorithm::reduce, task);
+  if (const auto plan = plan_rows(lines, request, tuning)) {
+    launch_plan(backend, &reduce_rows<Task>, *plan, task);
+    return true;
+  }
+  // An index range is one line, so that would be a kernel compiled for nothing.
+  if constexpr (!is_of_indices<typename Task::Source>) {
+    if (const auto plan = plan_columns(lines, request, tuning)) {
+      launch_plan(backend, &reduce_columns<Task>, *plan, task);
+      return true;
+    }
+  }
+  return false;
 }
 
 template <class Task>
 void reduce_lines(const Backend& backend, const Task& task, const Lines& lines, const Tuning& tuning = {}) {
-  const Request request = request_for(Algorithm::reduce, task);
   if constexpr (has_typed_source<Task>) {
-    if (const auto plan = plan_rows(lines, request, tuning))
-      return launch_plan(backend, &reduce_rows<Task>, *plan, task);
-    if (const auto plan = plan_columns(lines, request, tuning))
-      return launch_plan(backend, &reduce_columns<Task>, *plan, task);
+    if (reduce_directly(backend, task, lines, tuning)) return;
   }
-  launch_plan(backend, &reduce_tiles<Task>, plan_tiles(lines, request, tuning), task);
+  launch_plan(backend, &reduce_tiles<Task>, plan_tiles(lines, request_for(Algorithm::reduce, task), tuning),
+              task);
 }
 
-// Returns false, having done nothing, if only the general tiles can take the lines.
+// As `reduce_directly`.
 template <class Task>
 bool scan_directly(const Backend& backend, const Task& task, const Lines& lines, ScanKind kind,
                    const Tuning& tuning = {}) {
@@ -52,9 +73,13 @@ bool scan_directly(const Backend& backend, const Task& task, const Lines& lines,
       return true;
     }
   }
-  const auto plan = plan_columns(lines, request_for(Algorithm::scan, task), tuning);
-  if (plan) launch_plan(backend, &scan_columns<Task>, *plan, task, kind);
-  return plan.has_value();
+  if constexpr (!is_of_indices<typename Task::Source>) {
+    if (const auto plan = plan_columns(lines, request_for(Algorithm::scan, task), tuning)) {
+      launch_plan(backend, &scan_columns<Task>, *plan, task, kind);
+      return true;
+    }
+  }
+  return false;
 }
 
 template <class Task>

@@ -42,11 +42,11 @@ class WarpSpan {
             first_ + before};
   }
 
-  TREEFOLD_DEVICE void load(std::int64_t line_start) const {
-    using In = typename TileTypes<Task>::In;
-    const int step = plan_.lines.along.in;
-    const std::int64_t offset = line_start + first_ * step;
+  TREEFOLD_DEVICE void load(Offsets line_start) const {
+    const Offsets place = line_start + plan_.lines.along * first_;
     if constexpr (std::is_same_v<typename Task::Source, Load<Item>> && alignof(Item) == sizeof(Item)) {
+      const int step = plan_.lines.along.in;
+      const std::int64_t offset = place.in;
       if (!plan_.vectors_in || count_ != items) {
         for_each_element<Types::run_items>(task_.source, offset + step * lane_index(), step * warp_size,
                                            valid_items(), [&](int k, const auto& source, std::int64_t) {
@@ -60,12 +60,7 @@ class WarpSpan {
       }
       wait_for_copies();
     } else {
-      typename In::Item loaded[Types::run_items] = {};
-      load_items<Types::run_items>(task_, offset + step * lane_index(), step * warp_size, valid_items(),
-                                   loaded);
-#pragma unroll
-      for (int k = 0; k < Types::run_items; ++k)
-        shared_at<Item>(item_slot(k)) = TileTypes<Task>::value_of(loaded[k]);
+      load_through_registers(place);
     }
     __syncwarp();
   }
@@ -112,6 +107,25 @@ class WarpSpan {
     return (count_ - lane_index() + warp_size - 1) >> lane_bits;
   }
 
+  // In parts, as a whole run would not fit the registers that a thread is allowed.
+  TREEFOLD_DEVICE void load_through_registers(Offsets place) const {
+    using Loaded = typename TileTypes<Task>::Item;
+    constexpr int part =
+        Types::run_items * sizeof(Loaded) <= part_target_bytes ? Types::run_items : Types::part_items;
+    const ShortOffsets step = plan_.lines.along;
+#pragma unroll 1
+    for (int at = 0; at < Types::run_items; at += part) {
+      with_count<part>(valid_items() - at, [&](int valid) {
+        Loaded loaded[part] = {};
+        load_items<part>(task_, place + step * (at * warp_size + lane_index()), step.times(warp_size), valid,
+                         loaded);
+#pragma unroll
+        for (int k = 0; k < part; ++k)
+          shared_at<Item>(item_slot(at + k)) = TileTypes<Task>::value_of(loaded[k]);
+      });
+    }
+  }
+
   TREEFOLD_DEVICE void read_vectors(int first, Accumulator* values) const {
 #pragma unroll
     for (int k = 0; k < Types::part_items / width; ++k) {
@@ -142,7 +156,7 @@ class WarpSpan {
 };
 
 template <class Task>
-TREEFOLD_KERNEL(resident_row_blocks(sizeof(typename Task::Accumulator)))
+TREEFOLD_KERNEL(resident_row_blocks(sizeof(typename Task::Accumulator), is_mapped<typename Task::Source>))
 void scan_rows(const __grid_constant__ RowPlan plan, const __grid_constant__ Task task, const Board board,
                const ScanKind kind) {
   using Accumulator = typename Task::Accumulator;
@@ -155,12 +169,15 @@ void scan_rows(const __grid_constant__ RowPlan plan, const __grid_constant__ Tas
   const WarpSpan<Task> span(plan, task, piece);
   wait_for_earlier_work();
   prefetch_ahead(plan.prefetch, task.source);
-  span.load(plan.lines.start_of(line).in);
+  span.load(plan.lines.start_of(line));
 
   const Run run = span.run();
+  const auto line_offset = [&] { return plan.lines.start_of(line).per_line; };
+  open_line(task, run.first == 0, shared_at<typename RowTypes<Task>::Item>(run.slot), line_offset);
   const RunWorker<RowTypes<Task>> worker(task.op, run);
-  const LaneTree<Accumulator> lanes(task.op, worker.reduce());
-  if (lane_index() == 0) warps[warp_index()] = lanes.total;
+  const Accumulator run_total = worker.reduce();
+  const LaneTree<Accumulator> lanes(task.op, &run_total, lane_index());
+  if (lane_index() == warp_size - 1) warps[warp_index()] = lanes.prefix();
   __syncthreads();
 
   // The other warps scan within the tile while the first waits for earlier ones.
@@ -177,7 +194,7 @@ void scan_rows(const __grid_constant__ RowPlan plan, const __grid_constant__ Tas
 
   span.store(plan.lines.start_of(line).out, [&](const auto& add) {
     earlier_pieces(piece_totals, piece, add);
-    earlier_outside(task.outside, [&] { return plan.lines.start_of(line).totals; }, add);
+    earlier_outside(task.outside, line_offset, add);
   });
 }
 

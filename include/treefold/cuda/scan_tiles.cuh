@@ -18,7 +18,7 @@ TREEFOLD_DEVICE void scan_one_run(const Task& task, ScanKind kind, const TilePla
     for (int node = run.index; node != 0; node &= node - 1)
       add(Accumulator(Types::node(run.line.slot, node)));
     earlier_pieces<2>(run.line.totals<Accumulator>(plan), tile.piece, add);
-    earlier_outside(task.outside, [&] { return run.line.origin(plan, tile).totals; }, add);
+    earlier_outside(task.outside, [&] { return run.line.origin(plan, tile).per_line; }, add);
   };
   Worker(task.op, run).scan(kind, opening_at(task, run.first), earlier, [&](const Accumulator& value) {
     return Types::result_of(task.op, value);
@@ -44,6 +44,13 @@ void scan_tiles(const __grid_constant__ TilePlan plan, const __grid_constant__ T
   wait_for_earlier_work();
   prefetch_ahead(plan.prefetch, task.source);
   TileLoader<Types>(plan, tile).load(task.source);
+  if constexpr (OpensLines<typename Task::Operator>) {
+    for_each_line(plan, tile, [&](const TileLine& line) {
+      open_line(task, tile.first == 0, shared_at<typename Types::Item>(line.slot),
+                [&] { return line.origin(plan, tile).per_line; });
+    });
+    __syncthreads();
+  }
   if (plan.length <= Types::chunk_items) {
     scan_short_lines<ChunkWorker<Types>>(task, kind, plan, tile);
   } else if (plan.length <= Types::run_items) {

@@ -23,7 +23,7 @@ TREEFOLD_DEVICE void for_each_short_line(const ColumnPlan& plan, const Task& tas
     for (int k = 0; k < lines; ++k) {
       // Past the last line it loads that one again, which is cheaper than a branch.
       const int line = ::min(first + k * max_block_threads, plan.lines.count - 1);
-      load_items<length>(task, plan.lines.start_of(line).in, plan.lines.along.in, valid, loaded[k]);
+      load_items<length>(task, plan.lines.start_of(line), plan.lines.along, valid, loaded[k]);
     }
 #pragma unroll
     for (int k = 0; k < lines; ++k) {
@@ -44,10 +44,11 @@ TREEFOLD_DEVICE void reduce_short_columns(const ColumnPlan& plan, const Task& ta
 template <class Task>
 TREEFOLD_DEVICE void scan_short_columns(const ColumnPlan& plan, const Task& task, ScanKind kind) {
   for_each_short_line(plan, task, [&]<int length>(typename Task::Accumulator(&values)[length], int line) {
+    const auto line_offset = [&] { return plan.lines.start_of(line).per_line; };
+    open_line(task, true, values[0], line_offset);
     scan_values<length>(task.op, values, kind, opening_at(task, 0));
-    add_earlier<length>(task.op, values, [&](const auto& add) {
-      earlier_outside(task.outside, [&] { return plan.lines.start_of(line).totals; }, add);
-    });
+    add_earlier<length>(task.op, values,
+                        [&](const auto& add) { earlier_outside(task.outside, line_offset, add); });
     store_results<length>(task, plan.lines.start_of(line).out, plan.lines.along.out,
                           static_cast<int>(plan.lines.length), values);
   });

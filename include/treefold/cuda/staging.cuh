@@ -21,7 +21,7 @@ struct Staging {
   using Item = ItemFor<Element>;
   static constexpr bool has_array = false;
   static ArrayFacts facts(const Access& /*access*/) { return {}; }
-  TREEFOLD_DEVICE static Access of_items(const Access& access) { return access; }
+  TREEFOLD_DEVICE static const Access& of_items(const Access& access) { return access; }
 };
 
 // A typed array is staged as it is stored, so that a tile holds more of a narrow type.
@@ -52,6 +52,18 @@ struct Staging<Any<Value>, Value> {
     return {reinterpret_cast<std::uintptr_t>(access.data), static_cast<int>(size_of(access.dtype)), plain};
   }
   TREEFOLD_DEVICE static Any<Value> of_items(const Any<Value>& access) { return access; }
+};
+
+template <class Value>
+struct Staging<LoadAnySkipping<Value>, Value> : Staging<LoadAny<Value>, Value> {
+  static ArrayFacts facts(const LoadAnySkipping<Value>& access) {
+    ArrayFacts facts = Staging<LoadAny<Value>, Value>::facts(access);
+    facts.plain &= !access.skip_nan;
+    return facts;
+  }
+  TREEFOLD_DEVICE static LoadAnySkipping<Value> of_items(const LoadAnySkipping<Value>& access) {
+    return access;
+  }
 };
 
 // The compile-time facts of a task's tiles.
@@ -96,16 +108,6 @@ struct TileTypes {
 // `number` clamped to [0, limit].
 TREEFOLD_DEVICE int clamped(std::int64_t number, int limit) {
   return number < limit ? (number > 0 ? static_cast<int>(number) : 0) : limit;
-}
-
-// Calls `body(count)`, compiled a second time without bounds checks for when there are `whole` or more.
-template <int whole, class Body>
-TREEFOLD_DEVICE void with_count(int count, const Body& body) {
-  if (count >= whole) {
-    body(whole);
-  } else {
-    body(count);
-  }
 }
 
 template <class Item, int count>

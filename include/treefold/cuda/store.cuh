@@ -57,7 +57,7 @@ class TileStorer {
       const int left = tile_.positions - strand.position;
       Bits* to = array + strand.offset;
 #pragma unroll
-      for (int k = 0; k < chunk_items; ++k, to += walk_.position_step) {
+      for (int k = 0; k < chunk_items; ++k, to += walk_.array.position) {
         if (k < left) store_streaming(to, chunk.item[k]);
       }
     }
@@ -69,7 +69,7 @@ class TileStorer {
     for (; strand.steps > 0; strand.advance(walk_)) {
       std::int64_t offset = strand.offset;
       if (walk_.grain == Grain::scattered) {
-        offset += offset_in_line(plan_, tile_.first + strand.position, &LineDigit::out_step);
+        offset += place_in_line(plan_, tile_.first + strand.position).out;
       }
       sink(offset, shared_at<Item>(strand.slot));
     }

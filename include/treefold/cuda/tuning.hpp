@@ -14,7 +14,10 @@ inline constexpr int run_target_bytes = 128;
 inline constexpr int part_target_bytes = 64;
 
 // The blocks that an SM should hold, which caps the registers of a thread.
-constexpr int resident_row_blocks(int accumulator_bytes) { return accumulator_bytes <= 8 ? 6 : 4; }
+constexpr int resident_row_blocks(int accumulator_bytes, bool mapped) {
+  if (accumulator_bytes > 8) return 4;
+  return mapped ? 5 : 6;
+}
 constexpr int resident_reduce_tile_blocks(int accumulator_bytes) { return accumulator_bytes <= 8 ? 5 : 4; }
 constexpr int resident_scan_tile_blocks(int accumulator_bytes) {
   if (accumulator_bytes <= 4) return 6;
@@ -28,6 +31,9 @@ struct Tuning {
   // which does not matter if there are only a few.
   std::int64_t row_min_bytes = 8192;
   int few_rows = 256;
+
+  // A reduction of an index range gives each block more of it until there are fewer than twice this many.
+  int index_blocks = 8192;
 
   // Columns take lines whose adjacent starts fill this many bytes.
   int column_min_bytes = 64;

@@ -11,12 +11,14 @@ namespace treefold::detail::gpu {
 struct Strand {
   int slot;
   std::int64_t offset;
+  std::int64_t second_offset;
   int steps;
   int position;  // in the tile
 
   TREEFOLD_DEVICE void advance(const Walk& walk, int count = 1) {
     slot += count * walk.slot_stride;
-    offset += count * walk.array_stride;
+    offset += count * walk.array.stride;
+    second_offset += count * walk.second.stride;
     steps -= count;
     position += count * walk.position_stride;
   }
@@ -42,7 +44,7 @@ struct Strand {
     const auto step = [&] {
       move(at, element);
       at += walk.slot_stride;
-      element += walk.array_stride;
+      element += walk.array.stride;
     };
 #pragma unroll 1
     for (; left >= batch; left -= batch) {
@@ -69,14 +71,18 @@ TREEFOLD_DEVICE void for_each_strand(const TilePlan& plan, const Walk& walk, con
   const int position_end = ::min(tile.positions, walk.position_end);
   if (thread_index() >= walk.threads || inner >= tile.inner_lines || first_position >= position_end) return;
 
-  origin += static_cast<unsigned>(inner) * walk.inner_step + tile.first * walk.position_step;
+  origin += static_cast<unsigned>(inner) * walk.array.inner + tile.first * walk.array.position;
+  const std::int64_t second_origin =
+      tile.origin.in2 + static_cast<unsigned>(inner) * walk.second.inner + tile.first * walk.second.position;
   const int base = shared_base() + inner * plan.line_bytes;
 #pragma unroll 1
   for (int outer = digit(walk.outer_digit), position = first_position; outer < outer_end;) {
     const int distance = walk.position_stride == 0 ? tile.outer_lines - outer : tile.positions - position;
+    const auto within = [&](const WalkSteps& steps) {
+      return static_cast<unsigned>(outer) * steps.outer + static_cast<unsigned>(position) * steps.position;
+    };
     visitor(Strand{base + outer * plan.inner_lines.value() * plan.line_bytes + Types::slot_of(position),
-                   origin + static_cast<unsigned>(outer) * walk.outer_step +
-                       static_cast<unsigned>(position) * walk.position_step,
+                   origin + within(walk.array), second_origin + within(walk.second),
                    (distance + walk.stride.value() - 1) / walk.stride, position});
     position += walk.box_positions;
     if (position >= position_end) {
@@ -86,17 +92,16 @@ TREEFOLD_DEVICE void for_each_strand(const TilePlan& plan, const Walk& walk, con
   }
 }
 
-// The offset of a position within a line of several axes. `step` picks the array.
-TREEFOLD_DEVICE std::int64_t offset_in_line(const TilePlan& plan, std::int64_t position,
-                                            std::int64_t LineDigit::* step) {
-  std::int64_t offset = 0;
+// Where a position lies within a line of several axes.
+TREEFOLD_DEVICE Offsets place_in_line(const TilePlan& plan, std::int64_t position) {
+  Offsets place{};
   const int slowest = plan.block_digits + plan.line_digits - 1;
 #pragma unroll 1
   for (int index = plan.block_digits; index < slowest; ++index) {
     const LineDigit& digit = plan.digits[index].line;
-    offset += digit.base.take_digit(position) * (digit.*step);
+    place = place + digit.step * digit.base.take_digit(position);
   }
-  return offset + position * (plan.digits[slowest].line.*step);
+  return place + plan.digits[slowest].line.step * position;
 }
 
 }  // namespace treefold::detail::gpu

@@ -1,6 +1,7 @@
 // The order across the lanes of a warp. Every lane must make these calls.
 #pragma once
 
+#include "treefold/core/operators.hpp"
 #include "treefold/cuda/instructions.cuh"
 
 namespace treefold::detail::gpu {
@@ -9,18 +10,18 @@ inline constexpr int lane_bits = 5;
 
 // Joins each lane's value with that of the lane `distance` away, and returns that lane's.
 template <class Operator, class Accumulator>
-TREEFOLD_DEVICE Accumulator join_lanes(const Operator& op, Accumulator& value, int distance) {
+TREEFOLD_DEVICE Accumulator join_lanes(const Operator& op, Accumulator& value, int distance, int lane) {
   const Accumulator other = shuffle_xor(value, distance);
-  const bool on_right = (lane_index() & distance) != 0;
+  const bool on_right = !Commutative<Operator> && (lane & distance) != 0;
   value = op(choose(on_right, other, value), choose(on_right, value, other));
   return other;
 }
 
 // Levels `from` to `to` of the tree over the lanes. Every lane gets the total of its subtree.
 template <int from = 0, int to = lane_bits, class Operator, class Accumulator>
-TREEFOLD_DEVICE Accumulator reduce_lanes(const Operator& op, Accumulator value) {
+TREEFOLD_DEVICE Accumulator reduce_lanes(const Operator& op, Accumulator value, int lane = lane_index()) {
 #pragma unroll
-  for (int bit = from; bit < to; ++bit) join_lanes(op, value, 1 << bit);
+  for (int bit = from; bit < to; ++bit) join_lanes(op, value, 1 << bit, lane);
   return value;
 }
 
@@ -38,32 +39,72 @@ TREEFOLD_DEVICE Accumulator reduce_warp_rows(const Operator& op, Accumulator* va
       const Accumulator even = values[2 * pair];
       const Accumulator odd = values[2 * pair + 1];
       const Accumulator other = shuffle_xor(choose(on_right, even, odd), 1 << bit);
-      values[pair] = op(choose(on_right, other, even), choose(on_right, odd, other));
+      if constexpr (Commutative<Operator>) {
+        values[pair] = op(choose(on_right, odd, even), other);
+      } else {
+        values[pair] = op(choose(on_right, other, even), choose(on_right, odd, other));
+      }
     }
     return reduce_warp_rows<count / 2, bit + 1>(op, values);
   }
 }
 
-// The tree over the lanes, with what each lane needs for a scan.
-template <class Accumulator>
-struct LaneTree {
-  Accumulator total;
-  Accumulator sibling[lane_bits];
-
+// The scan of a warp's leaves, of which each lane has `leaves` in a row. Their number is odd, so they are cut
+// into groups of 32 that start anywhere in a lane, and each group is scanned by itself.
+template <class Accumulator, int leaves = 1>
+class LaneTree {
+ public:
+  // Only the first `valid` of the lane's leaves are real, and no real leaf comes after one that is not.
   template <class Operator>
-  TREEFOLD_DEVICE LaneTree(const Operator& op, const Accumulator& value) : total(value) {
+  TREEFOLD_DEVICE LaneTree(const Operator& op, const Accumulator* values, int lane, int valid = leaves)
+      : first_(lane * leaves) {
 #pragma unroll
-    for (int bit = 0; bit < lane_bits; ++bit) sibling[bit] = join_lanes(op, total, 1 << bit);
-  }
-
-  // Calls `add` on the total of each block of lanes before this one, nearest first.
-  template <class Add>
-  TREEFOLD_DEVICE void earlier(const Add& add) const {
+    for (int leaf = 0; leaf < leaves; ++leaf) prefix_[leaf] = values[leaf];
 #pragma unroll
     for (int bit = 0; bit < lane_bits; ++bit) {
-      if ((lane_index() >> bit & 1) != 0) add(sibling[bit]);
+      Accumulator left = left_half_of_first(bit);
+#pragma unroll
+      for (int leaf = 0; leaf < leaves; ++leaf) {
+        sibling_[leaf][bit] = left;
+        if (on_right(leaf, bit) && leaf < valid) prefix_[leaf] = op(left, prefix_[leaf]);
+        if (leaf + 1 < leaves) left = choose(on_right(leaf, bit), left, prefix_[leaf]);
+      }
     }
   }
+
+  // The total of the leaf's group, up to and with the leaf.
+  [[nodiscard]] TREEFOLD_DEVICE const Accumulator& prefix(int leaf = 0) const { return prefix_[leaf]; }
+
+  // Calls `add` on the total of each block before the leaf in its group, nearest first.
+  template <class Add>
+  TREEFOLD_DEVICE void earlier(const Add& add, int leaf = 0) const {
+#pragma unroll
+    for (int bit = 0; bit < lane_bits; ++bit) {
+      if (on_right(leaf, bit)) add(sibling_[leaf][bit]);
+    }
+  }
+
+ private:
+  [[nodiscard]] TREEFOLD_DEVICE bool on_right(int leaf, int bit) const {
+    return ((first_ + leaf) >> bit & 1) != 0;
+  }
+
+  // If the lane's first leaf is in the right half of its block at this level, the total of the left half.
+  [[nodiscard]] TREEFOLD_DEVICE Accumulator left_half_of_first(int bit) const {
+    if constexpr (leaves == 1) {
+      return shuffle(prefix_[0], (1 << bit) - 1, whole_warp, 2 << bit);
+    } else {
+      // A left half that a later lane needs is the last one that ends in its own lane.
+      Accumulator offered = prefix_[0];
+#pragma unroll
+      for (int leaf = 1; leaf < leaves; ++leaf) offered = choose(on_right(leaf, bit), offered, prefix_[leaf]);
+      return shuffle(offered, (on_right(0, bit) ? (first_ >> bit << bit) - 1 : first_) / leaves);
+    }
+  }
+
+  int first_;
+  Accumulator prefix_[leaves];
+  Accumulator sibling_[leaves][lane_bits];
 };
 
 }  // namespace treefold::detail::gpu

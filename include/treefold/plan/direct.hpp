@@ -14,10 +14,15 @@ namespace treefold::detail::gpu {
 struct ShortOffsets {
   int in;
   int out;
-  int totals;
+  int per_line;
+  int in2;
 
-  TREEFOLD_INLINE friend Offsets operator*(ShortOffsets step, int count) {
-    return {std::int64_t{step.in} * count, std::int64_t{step.out} * count, std::int64_t{step.totals} * count};
+  TREEFOLD_INLINE friend Offsets operator*(ShortOffsets step, std::int64_t count) {
+    return {step.in * count, step.out * count, step.per_line * count, step.in2 * count};
+  }
+  // For a count small enough that the steps still fit.
+  [[nodiscard]] TREEFOLD_INLINE ShortOffsets times(int count) const {
+    return {in * count, out * count, per_line * count, in2 * count};
   }
 };
 
@@ -50,6 +55,7 @@ struct RowPlan {
   Divisor<int> pieces;
   Split split;
   Stretches stretches;
+  int span_runs;    // how many runs each thread of a reduction takes; above 1 only for an index range
   bool vectors_in;  // of a scan: whether every line is adjacent elements from an aligned address
   bool vectors_out;
   bool plain_out;

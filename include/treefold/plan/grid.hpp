@@ -12,6 +12,10 @@ namespace treefold::detail::gpu {
 inline constexpr int vector_bytes = 16;
 inline constexpr int sector_bytes = 32;  // the unit in which L2 is written
 
+// A block may have this much shared memory without asking, and this much on every GPU if it asks.
+inline constexpr int usual_shared_bytes = 48 << 10;
+inline constexpr int most_shared_bytes = 64 << 10;
+
 // A thread's consecutive items of one line in shared memory, followed by room for one accumulator.
 // Its size is an odd number of vectors, so that neighbouring threads read different banks.
 struct RunLayout {
@@ -52,6 +56,10 @@ struct Request {
   RunLayout run;
   ArrayFacts in;
   ArrayFacts out;
+  // The arrays that the source reads. They differ from `in` if it applies a function, and an index range has
+  // none.
+  ArrayFacts first = in;
+  ArrayFacts second = {};
 };
 
 struct Grid {
@@ -78,6 +86,7 @@ struct Prefetch {
   std::int64_t end;
   std::int64_t step;  // in fixed point: rounded to bytes, it would drift by megabytes over a large grid
   int bytes;
+  bool second_too;  // the same bytes of a second input
 };
 inline constexpr int prefetch_fraction_bits = 8;
 

@@ -13,13 +13,14 @@ namespace treefold::detail {
 struct Offsets {
   std::int64_t in;
   std::int64_t out;
-  std::int64_t totals;  // in `Outside::totals`
+  std::int64_t per_line;  // in what a scan has for each line: earlier totals, or a starting value
+  std::int64_t in2;       // in the second input, if there is one
 
   TREEFOLD_INLINE friend Offsets operator+(Offsets a, Offsets b) {
-    return {a.in + b.in, a.out + b.out, a.totals + b.totals};
+    return {a.in + b.in, a.out + b.out, a.per_line + b.per_line, a.in2 + b.in2};
   }
   TREEFOLD_INLINE friend Offsets operator*(Offsets step, std::int64_t count) {
-    return {step.in * count, step.out * count, step.totals * count};
+    return {step.in * count, step.out * count, step.per_line * count, step.in2 * count};
   }
   friend bool operator==(const Offsets&, const Offsets&) = default;
 };

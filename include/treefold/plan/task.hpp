@@ -3,6 +3,8 @@
 
 #include <cstdint>
 
+#include "treefold/core/average.hpp"
+
 namespace treefold::detail {
 
 template <class Accumulator>
@@ -13,10 +15,12 @@ struct Outside {
   bool has_initial = false;
 
   // For scanning a piece of a longer line: one total for each set bit of the piece's offset, smallest block
-  // first, at `totals + Offsets::totals`. The offset must be a multiple of a power of two that is at least
+  // first, at `totals + Offsets::per_line`. The offset must be a multiple of a power of two that is at least
   // the piece's length; any other piece splits into at most 64 that are.
   std::uint64_t offset = 0;
   const Accumulator* totals = nullptr;
+
+  Average average = {};  // of a float sum
 };
 
 enum class ScanKind : std::uint8_t { inclusive, exclusive };

@@ -22,6 +22,14 @@ enum class Grain : std::uint8_t {
   scattered,   // the same, along a line of several axes
 };
 
+// In elements of an array.
+struct WalkSteps {
+  std::int64_t stride;  // of a strand
+  std::int64_t inner;
+  std::int64_t position;
+  std::int64_t outer;
+};
+
 // A tile's lines form a grid, outer by inner. Threads form a box, inner by position by outer, that covers
 // `inner` once and steps along the other two. One thread's steps in the busier direction are a strand.
 struct Walk {
@@ -38,13 +46,11 @@ struct Walk {
   int box_outer;
   int position_end;  // strands start below these
   int outer_end;
-  Divisor<int> stride;        // of a strand, in lines or positions
-  int position_stride;        // the same in positions, which is 0 if strands cross lines
-  int slot_stride;            // the same in bytes of shared memory
-  std::int64_t array_stride;  // and in elements of the array
-  std::int64_t inner_step;
-  std::int64_t position_step;
-  std::int64_t outer_step;
+  Divisor<int> stride;  // of a strand, in lines or positions
+  int position_stride;  // the same in positions, which is 0 if strands cross lines
+  int slot_stride;      // the same in bytes of shared memory
+  WalkSteps array;
+  WalkSteps second;  // the same for a second input
 };
 
 // One digit of a block's index.
@@ -56,8 +62,7 @@ struct BlockDigit {
 // One axis of a line that has several.
 struct LineDigit {
   Divisor<std::int64_t> base;
-  std::int64_t in_step;
-  std::int64_t out_step;
+  Offsets step;
 };
 
 struct TilePlan {

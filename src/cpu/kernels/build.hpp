@@ -17,14 +17,17 @@
 #if defined(TREEFOLD_CPU_AVX2) && defined(__clang__)
 #pragma clang attribute push(__attribute__((target("avx2,f16c"))), apply_to = function)
 #include "treefold/cpu/run.hpp"
+#include "treefold/cpu/vectors.hpp"
 #pragma clang attribute pop
 #elif defined(TREEFOLD_CPU_AVX2)
 #pragma GCC push_options
 #pragma GCC target("avx2,f16c")
 #include "treefold/cpu/run.hpp"
+#include "treefold/cpu/vectors.hpp"
 #pragma GCC pop_options
 #else
 #include "treefold/cpu/run.hpp"
+#include "treefold/cpu/vectors.hpp"
 #endif
 
 namespace treefold::detail::cpu {
@@ -35,22 +38,37 @@ constexpr InstructionSet this_set = InstructionSet::avx2;
 constexpr InstructionSet this_set = InstructionSet::baseline;
 #endif
 
+// Calls `run(task)` with the source behind a pointer, so that all of an operator's sources share its kernels.
+// `set` only keeps the two builds apart.
+template <InstructionSet set, class Operator, class Source, class Sink, class Run>
+void with_erased_source(const Job& job, const Task<Operator, Source, Sink>& task, const Run& run) {
+  using Value = typename Operator::Value;
+  ErasedSource source = job.computed != nullptr ? *job.computed : erase<Value>(task.source);
+  if constexpr (std::is_same_v<Source, LoadAnySkipping<Value>>) {
+    if (job.computed == nullptr && !job.skip_nan) source = erase<Value, LoadAny<Value>>(task.source);
+  }
+  run(Task<Operator, ErasedSource, Sink>{task.op, source, task.sink, task.outside});
+}
+
 template <InstructionSet set, Family family>
 void reduce_builtin(const Job& job, const Lines& lines, int threads) {
-  visit_operator<family>(job,
-                         [&](const auto& op) { reduce_lines(converting_task(job, op), lines, threads); });
+  visit_task<family>(job, [&](const auto& task) {
+    with_erased_source<set>(job, task, [&](const auto& erased) { reduce_lines(erased, lines, threads); });
+  });
 }
 
 template <InstructionSet set, Family family>
 void scan_builtin(const Job& job, const Lines& lines, ScanKind kind, int threads) {
-  visit_operator<family>(job,
-                         [&](const auto& op) { scan_lines(converting_task(job, op), lines, kind, threads); });
+  visit_task<family>(job, [&](const auto& task) {
+    with_erased_source<set>(job, task, [&](const auto& erased) { scan_lines(erased, lines, kind, threads); });
+  });
 }
 
 // The families share their conversion loops, which conversions.cpp compiles.
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are keywords and types
-#define TREEFOLD_CONVERSIONS_OF(declare, T)                 \
-  declare void gather(const LoadAny<T>&, const Patch&, T*); \
+#define TREEFOLD_CONVERSIONS_OF(declare, T)                         \
+  declare void gather(const LoadAny<T>&, const Patch&, T*);         \
+  declare void gather(const LoadAnySkipping<T>&, const Patch&, T*); \
   declare void scatter(const StoreAny<T>&, const Patch&, const T*)
 // NOLINTEND(bugprone-macro-parentheses)
 #define TREEFOLD_CONVERSIONS(declare)               \

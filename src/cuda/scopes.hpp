@@ -1,33 +1,9 @@
-// Checked calls and scoped state for the CUDA runtime.
+// The CUDA runtime's current state, and changes to it that last for a scope.
 #pragma once
 
-#include <cuda_runtime_api.h>
-
-#include <string>
-#include <string_view>
-
-#include "message.hpp"
+#include "treefold/cuda/status.hpp"
 
 namespace treefold::detail::gpu {
-
-// Also clears the runtime's record of the error, so that it is not blamed on the caller's next launch.
-inline std::string describe(cudaError_t status) {
-  static_cast<void>(cudaGetLastError());
-  return join(cudaGetErrorString(status), " (", cudaGetErrorName(status), ")");
-}
-
-// `action` completes "could not ...". Its parts are joined only on failure.
-template <class... Parts>
-void check(cudaError_t status, const Parts&... action) {
-  if (status == cudaSuccess) return;
-  fail(status == cudaErrorMemoryAllocation ? ErrorKind::memory : ErrorKind::device, "CUDA could not ",
-       action..., ": ", describe(status));
-}
-
-// For clean-up, which has nobody to tell. A fault of the device is sticky, so the next call still reports it.
-inline void tolerate(cudaError_t status) noexcept {
-  if (status != cudaSuccess) static_cast<void>(cudaGetLastError());
-}
 
 inline int current_device() {
   int device = 0;

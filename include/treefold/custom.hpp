@@ -1,0 +1,48 @@
+// Reductions and scans with your own operators and types. An operator is a lambda or a struct with
+//   T operator()(T earlier, T later) const      which need be neither commutative nor associative
+// and, if it likes,
+//   T identity() const                          the result of no elements; it is never used as padding
+//   static constexpr bool associative = true    if every bracketing gives the same bits, for a cheaper scan
+#pragma once
+
+#include <concepts>
+#include <type_traits>
+#include <utility>
+
+#include "treefold/custom/run.hpp"
+
+namespace treefold {
+inline namespace TREEFOLD_CALLER {
+
+// T is the element type of `out`, to which those of `in` convert.
+template <std::derived_from<Executor> AnyExecutor, Viewable In, detail::TypedArray Out,
+          detail::Custom Operator>
+void reduce(const AnyExecutor& executor, In&& in, Out&& out, Operator op,
+            const CustomReduceOptions<detail::ElementOf<Out>>& options = {}) {
+  detail::checked_run("reduce", detail::Reducing<detail::ElementOf<Out>>{options}, executor, in,
+                      treefold::view(std::forward<Out>(out)), detail::Unchanged{}, op);
+}
+
+// Reduces the whole array and waits for the result.
+template <std::derived_from<Executor> AnyExecutor, detail::TypedArray In, detail::Custom Operator>
+  requires(!Viewable<Operator>)
+auto reduce(const AnyExecutor& executor, In&& in, Operator op,
+            const CustomReduceOptions<detail::ElementOf<In>>& options = {}) {
+  using T = detail::ElementOf<In>;
+  if constexpr (detail::custom_operator_fits<AnyExecutor, T, Operator>()) {
+    return detail::run_to_host<T>("reduce", options, executor, in, detail::Unchanged{}, op);
+  } else {
+    return detail::Misfit{};
+  }
+}
+
+template <std::derived_from<Executor> AnyExecutor, Viewable In, detail::TypedArray Out,
+          detail::Custom Operator>
+void scan(const AnyExecutor& executor, In&& in, Out&& out, Operator op,
+          const CustomScanOptions<detail::ElementOf<Out>>& options = {}) {
+  detail::checked_run("scan", detail::Scanning<detail::ElementOf<Out>>{options}, executor, in,
+                      treefold::view(std::forward<Out>(out)), detail::Unchanged{}, op);
+}
+
+}  // namespace TREEFOLD_CALLER
+}  // namespace treefold

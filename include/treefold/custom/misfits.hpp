@@ -1,0 +1,121 @@
+// Short compile errors for users' types, operators and functions. Each check returns whether all is well, so
+// that its caller can stop, and the message is not buried under those of the kernels.
+#pragma once
+
+#include <string_view>
+#include <type_traits>
+
+#include "treefold/core/op.hpp"
+#include "treefold/custom/inputs.hpp"
+#include "treefold/executor.hpp"
+
+namespace treefold::detail {
+
+#ifdef __CUDACC__
+constexpr bool under_nvcc = true;
+#else
+constexpr bool under_nvcc = false;
+#endif
+
+template <class AnyExecutor>
+constexpr bool may_use_cpu = !std::is_base_of_v<CudaExecutor, AnyExecutor>;
+template <class AnyExecutor>
+constexpr bool may_use_cuda = under_nvcc && !std::is_base_of_v<CpuExecutor, AnyExecutor>;
+
+// Only the type's name tells a lambda from a struct. Missing one costs nothing but nvcc's own, longer
+// message.
+template <class Function>
+constexpr bool is_host_lambda() {
+  return !is_extended_lambda<Function> &&
+         std::string_view(__PRETTY_FUNCTION__).find("Function = lambda [") != std::string_view::npos;
+}
+
+// What a call returns once it has failed a check. It converts to anything, to add no error of its own.
+struct Misfit {
+  template <class T>
+  operator T() const;
+};
+
+template <class AnyExecutor, class Function>
+constexpr bool can_run() {
+  constexpr bool on_cuda = may_use_cuda<AnyExecutor>;
+  constexpr bool lacks_nvcc = !may_use_cpu<AnyExecutor> && !under_nvcc;
+  constexpr bool pointer = on_cuda && !std::is_class_v<Function>;
+  constexpr bool host_only = on_cuda && is_host_lambda<Function>();
+  constexpr bool device_only = may_use_cpu<AnyExecutor> && is_device_lambda<Function>;
+  static_assert(!lacks_nvcc, "treefold: your own operator or function needs nvcc to run on CUDA");
+  static_assert(!pointer, "treefold: a GPU cannot call a function pointer; pass a lambda or a struct");
+  static_assert(!host_only,
+                "treefold: a lambda for a GPU must be marked __device__, with nvcc's --extended-lambda");
+  static_assert(!device_only,
+                "treefold: a __device__ lambda needs a CudaExecutor; for any other, add __host__");
+  return !lacks_nvcc && !pointer && !host_only && !device_only;
+}
+
+template <class AnyExecutor, class T, class Operator>
+constexpr bool custom_operator_fits() {
+  constexpr bool copyable = can_be_held<T>;
+  // Past these sizes, one warp's share of a tile outgrows shared memory.
+  constexpr bool small = !may_use_cuda<AnyExecutor> || sizeof(T) <= (sizeof(T) % 4 == 0 ? 128 : 64);
+  constexpr bool callable =
+      is_device_lambda<Operator> || std::is_invocable_r_v<T, const Operator&, const T&, const T&>;
+  static_assert(copyable, "treefold: the element type must be trivially copyable");
+  static_assert(small,
+                "treefold: on CUDA an element may have 128 bytes, or 64 if its size is no multiple of 4");
+  static_assert(callable,
+                "treefold: the operator must be callable as `T operator()(T earlier, T later) const`");
+  if constexpr (copyable && small && callable) return can_run<AnyExecutor, Operator>();
+  return false;
+}
+
+template <class AnyExecutor, class Input, class Function>
+constexpr bool function_fits() {
+  constexpr bool typed = !Viewable<Input> || TypedArray<Input>;
+  static_assert(typed,
+                "treefold: your own operator or function needs arrays whose type is known at compile time");
+  static_assert(
+      !hides_its_result<Function>,
+      "treefold: a __device__ lambda must name its result, as in `[] __device__ (float x) -> float {...}`");
+  if constexpr (typed && !hides_its_result<Function>) {
+    using Inputs = InputsOf<Input>;
+    constexpr bool callable = Inputs::template suit<Function>;
+    static_assert(Inputs::can_be_copied, "treefold: the element type must be trivially copyable");
+    static_assert(callable,
+                  "treefold: the function must be const, and take an element, two for a zip, or an index");
+    if constexpr (Inputs::can_be_copied && callable) {
+      constexpr bool returns = !std::is_void_v<typename Inputs::template ResultOf<Function>>;
+      static_assert(returns, "treefold: the function must return a value");
+      return returns && can_run<AnyExecutor, Function>();
+    }
+  }
+  return false;
+}
+
+// For an operator that combines values of type R into results of type T.
+template <class AnyExecutor, class R, class T, bool scans, class Operator>
+constexpr bool results_fit(Tag<Operator> /*tag*/) {
+  constexpr bool custom = Custom<Operator>;
+  constexpr bool converts = std::is_convertible_v<R, T>;
+  static_assert(custom,
+                "treefold: with your own function, name the operator at compile time, as in treefold::sum");
+  static_assert(converts, "treefold: the elements must convert to the result's type");
+  if constexpr (custom && converts) return custom_operator_fits<AnyExecutor, T, Operator>();
+  return false;
+}
+
+template <class AnyExecutor, class R, class T, bool scans, Op op>
+constexpr bool results_fit(Tag<OpTag<op>> /*tag*/) {
+  constexpr bool numbers = Element<R> && Element<T>;
+  static_assert(numbers, "treefold: a built-in operator takes only numbers; pass your own for this type");
+  static_assert(scans || !takes_two_passes(op), "treefold: var and std take an array, and no function");
+  static_assert(!scans || has_scan(op), "treefold: this operator has no scan");
+  if constexpr (numbers) {
+    constexpr bool offered = gives(op, dtype_of<R>, dtype_of<T>);
+    static_assert(
+        offered, "treefold: this operator cannot give the result's type from the function's; it only widens");
+    return offered && (scans ? has_scan(op) : !takes_two_passes(op));
+  }
+  return false;
+}
+
+}  // namespace treefold::detail

@@ -1,0 +1,8 @@
+#include "cpu/kernels/build.hpp"
+
+namespace treefold::detail::cpu {
+
+template void reduce_builtin<this_set, Family::log_sum_exp>(const Job&, const Lines&, int);
+template void scan_builtin<this_set, Family::log_sum_exp>(const Job&, const Lines&, ScanKind, int);
+
+}  // namespace treefold::detail::cpu

@@ -1,0 +1,7 @@
+#include "cuda/dispatch.cuh"
+
+namespace treefold::detail::gpu {
+
+template void reduce_builtin<Family::norm>(const Backend&, const Job&, const Lines&);
+
+}  // namespace treefold::detail::gpu
