@@ -97,12 +97,24 @@ void launch_with(void (*kernel)(Parameters...), const LaunchOptions& options, cu
 
 }  // namespace detail::gpu
 
+// A null stream means what it does in the caller's own file, whichever copy of the code above the linker
+// keeps.
+#ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
+#define TREEFOLD_DEFAULT_STREAM cudaStreamPerThread
+inline namespace per_thread_stream {
+#else
+#define TREEFOLD_DEFAULT_STREAM cudaStreamLegacy
+inline namespace legacy_stream {
+#endif
+
 // As `kernel<<<grid, block, shared_bytes, stream>>>(arguments...)`, on the current device, but throws an
 // Error if the launch fails.
 template <class... Parameters>
-void launch(void (*kernel)(Parameters...), const LaunchOptions& options,
+void launch(void (*kernel)(Parameters...), LaunchOptions options,
             const std::type_identity_t<Parameters>&... arguments) {
+  if (options.stream == nullptr) options.stream = TREEFOLD_DEFAULT_STREAM;
   detail::gpu::launch_with(kernel, options, nullptr, arguments...);
 }
 
+}  // inline namespace
 }  // namespace treefold

@@ -35,7 +35,13 @@ T reduce(const Executor& executor, In&& in, Op op, const ReduceOptions& options 
 // The same, with NumPy's result type.
 template <Viewable In, Op op>
 auto reduce(const Executor& executor, In&& in, OpTag<op> /*tag*/, const ReduceOptions& options = {}) {
-  return reduce<Result<op, detail::ElementOf<In>>, In&>(executor, in, op, options);
+  using T = detail::ElementOf<In>;
+  static_assert(Element<T>, "treefold: a built-in operator takes only numbers; pass your own for this type");
+  if constexpr (Element<T>) {
+    return treefold::reduce<Result<op, T>, In&>(executor, in, op, options);
+  } else {
+    return T(*treefold::view(in).handle);  // so that the caller adds no error of its own
+  }
 }
 
 }  // namespace treefold

@@ -48,7 +48,9 @@ inline namespace TREEFOLD_CALLER {
 // As `reduce`. The type of `out` picks the accumulator.
 template <std::derived_from<Executor> AnyExecutor, detail::TransformInput Input, detail::TypedArray Out,
           class Function, class Operator,
-          class Types = detail::TransformOf<Input, Function, Operator, detail::ElementOf<Out>>>
+          class Types = detail::TransformOf<Input, Function, Operator, detail::ElementOf<Out>>,
+          class = detail::FunctionHostProbe<AnyExecutor, Input, Function>,
+          class = detail::HostProbe<AnyExecutor, detail::ElementOf<Out>, Operator>>
 void transform_reduce(const AnyExecutor& executor, Input&& input, Out&& out, Function function, Operator op,
                       const CustomReduceOptions<typename Types::Initial>& options = {}) {
   detail::checked_run("transform_reduce", detail::Reducing<typename Types::Initial>{options}, executor, input,
@@ -58,7 +60,9 @@ void transform_reduce(const AnyExecutor& executor, Input&& input, Out&& out, Fun
 // Reduces everything and waits for the result. Its type is T, or by default as for an array of the function's
 // values.
 template <class T = void, std::derived_from<Executor> AnyExecutor, detail::TransformInput Input,
-          class Function, class Operator, class Types = detail::TransformOf<Input, Function, Operator, T>>
+          class Function, class Operator, class Types = detail::TransformOf<Input, Function, Operator, T>,
+          class = detail::FunctionHostProbe<AnyExecutor, Input, Function>,
+          class = detail::HostProbe<AnyExecutor, typename Types::Output, Operator>>
   requires(!Viewable<Function>)
 auto transform_reduce(const AnyExecutor& executor, Input&& input, Function function, Operator op,
                       const CustomReduceOptions<typename Types::Initial>& options = {}) {
@@ -72,7 +76,8 @@ auto transform_reduce(const AnyExecutor& executor, Input&& input, Function funct
 
 // As `scan`. `out` may be exactly one of the inputs.
 template <std::derived_from<Executor> AnyExecutor, detail::TransformInput Input, detail::TypedArray Out,
-          class Function, class Operator>
+          class Function, class Operator, class = detail::FunctionHostProbe<AnyExecutor, Input, Function>,
+          class = detail::HostProbe<AnyExecutor, detail::ElementOf<Out>, Operator>>
 void transform_scan(const AnyExecutor& executor, Input&& input, Out&& out, Function function, Operator op,
                     const CustomScanOptions<detail::ElementOf<Out>>& options = {}) {
   detail::checked_run("transform_scan", detail::Scanning<detail::ElementOf<Out>>{options}, executor, input,

@@ -6,6 +6,9 @@ set(kernels
   kernels/norm.cpp kernels/log_sum_exp.cpp kernels/counted.cpp kernels/recurrence.cpp kernels/conversions.cpp)
 target_sources(treefold PRIVATE backend.cpp parallel.cpp plan.cpp processor.cpp scratch.cpp ${kernels})
 
+# The kernels run with every trap masked. Knowing that, the compiler can vectorise a choice between two results.
+set_source_files_properties(kernels/norm.cpp kernels/log_sum_exp.cpp DIRECTORY . .. PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
+
 # The kernels once more, for AVX2. kernels/build.hpp says why that takes a macro and no compiler flag.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$" AND CMAKE_SIZEOF_VOID_P EQUAL 8)
   add_library(treefold_cpu_avx2 OBJECT ${kernels})

@@ -35,7 +35,10 @@ class CudaBackend final : public Backend {
 
   void with_board(std::int64_t bytes, const QueueKernel& queue) const {
     const DeviceScope scope(device_);
-    const auto queue_kernel = [&](Board board) { queue(device_, stream_, board); };
+    // To a caller built with --default-stream per-thread, null would be another stream than the board's.
+    const auto queue_kernel = [&](Board board) {
+      queue(device_, stream_ != nullptr ? stream_ : cudaStreamLegacy, board);
+    };
     if (bytes == 0) return queue_kernel({});
     scratch_.with_board(bytes, stream_, allocator_, std::cref(queue_kernel));
   }

@@ -93,7 +93,7 @@ bool may_be_typed(const Job& job) {
 
 template <class Value>
 bool is_stored_as(DType type) {
-  return facts_of(LoadAny<Value>{nullptr, type}).plain;
+  return Staging<LoadAny<Value>, Value>::facts({nullptr, type}).plain;
 }
 
 template <Family family>

@@ -68,7 +68,7 @@ bool suits_columns(const Lines& lines, const Request& request, const Tuning& tun
 // Nothing has to be in flight for an index range, so its blocks can be long, which spreads the cost of their
 // tails.
 int span_runs(const Lines& lines, const Request& request, const Tuning& tuning) {
-  if (request.first.element_bytes != 0 || request.algorithm == Algorithm::scan) return 1;
+  if (!request.of_indices || request.algorithm == Algorithm::scan) return 1;
   // A warp keeps the total of each batch in a lane of its own.
   const int most = warp_size * register_items(request.run.accumulator_bytes) / request.run.items;
   const std::int64_t wanted = lines.length / (max_block_threads * request.run.items) / tuning.index_blocks;
@@ -79,8 +79,7 @@ int span_runs(const Lines& lines, const Request& request, const Tuning& tuning) 
 int overlap_for(const Lines& lines, const Request& request) {
   const std::int64_t bytes = request.out.element_bytes;
   if (request.algorithm != Algorithm::scan || !is_plain(request.out) || bytes < 2 || bytes > 8 ||
-      lines.count <= warp_size || lines.across.back().step.out != 1 ||
-      request.first.address == request.out.address || request.second.address == request.out.address) {
+      lines.count <= warp_size || lines.across.back().step.out != 1 || request.in_place) {
     return 0;
   }
   const auto aligned = [&](std::int64_t elements) { return elements * bytes % sector_bytes == 0; };

@@ -21,15 +21,6 @@ std::int64_t node_budget(const Request& request, const PieceShape& piece, const 
                                    (1 - 1.0 / (1 << piece.radix_bits)));
 }
 
-// Whether the second input is another array that lies just as the first does.
-bool second_is_alike(const Lines& lines, const Request& request) {
-  const auto alike = [](const Axis& axis) { return axis.step.in2 == axis.step.in; };
-  const std::uintptr_t distance = request.second.address - request.first.address;
-  return request.second.element_bytes == request.first.element_bytes && distance != 0 &&
-         distance % vector_bytes == 0 && std::ranges::all_of(lines.across, alike) &&
-         std::ranges::all_of(lines.along, alike);
-}
-
 }  // namespace
 
 bool is_columnar(const Lines& lines, Operand operand) {
@@ -91,7 +82,7 @@ void lay_out_board(const Request& request, const PieceShape& piece, const Tuning
 Prefetch plan_prefetch(const Lines& lines, const Request& request, std::int64_t positions, int blocks,
                        const Tuning& tuning) {
   const std::int64_t lead = tuning.prefetch_bytes;
-  const std::int64_t element_bytes = request.first.element_bytes;
+  const std::int64_t element_bytes = request.in.element_bytes;
   const auto& [length, step] = lines.along.back();
   if (request.algorithm != Algorithm::scan || lead == 0 || element_bytes == 0 || lines.along.size() > 1)
     return {};
@@ -107,14 +98,13 @@ Prefetch plan_prefetch(const Lines& lines, const Request& request, std::int64_t 
 
   const std::int64_t lowest =
       (lines.origin.in + std::min<std::int64_t>(step.in, 0) * (length - 1)) * element_bytes;
-  const auto misalignment = static_cast<std::int64_t>((request.first.address + lowest) % vector_bytes);
+  const auto misalignment = static_cast<std::int64_t>((request.in.address + lowest) % vector_bytes);
   Prefetch prefetch{};
   prefetch.begin = lowest + (vector_bytes - misalignment) % vector_bytes;
   prefetch.end = prefetch.begin + (lowest + bytes - prefetch.begin) / vector_bytes * vector_bytes;
   prefetch.bytes = static_cast<int>(round_up(divide_up<std::int64_t>(bytes, blocks), vector_bytes));
   prefetch.step = (bytes << prefetch_fraction_bits) / blocks * (backwards ? -1 : 1);
   prefetch.first = backwards ? prefetch.end - lead - prefetch.bytes : prefetch.begin + lead;
-  prefetch.second_too = second_is_alike(lines, request);
   return prefetch;
 }
 

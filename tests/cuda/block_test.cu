@@ -96,8 +96,8 @@ std::vector<Extent3> every_size() {
   return shapes;
 }
 
-const std::vector<Extent3> some_shapes = {1,   2,    3,    20,     32,         33,         96,         255,
-                                          256, 1000, 1024, {5, 7}, {1, 1, 64}, {16, 8, 8}, {3, 11, 13}};
+const std::vector<Extent3> some_shapes = {1,   2,   3,    20,   24,     32,         33,         96,
+                                          255, 256, 1000, 1024, {5, 7}, {1, 1, 64}, {16, 8, 8}, {3, 11, 13}};
 
 TEST_F(Block, EverySize) {
   check_blocks<HashCase, 1>(every_size());
@@ -114,6 +114,7 @@ TEST_F(Block, EveryKindOfShapeAndType) {
   check_blocks<FloatSumCase, 10>(some_shapes);
   check_blocks<IntegerSumCase, 4>(some_shapes);
   check_blocks<MinimumCase<float>, 1>(some_shapes);
+  check_blocks<MinimumCase<std::int16_t>, 3>(some_shapes);
   check_blocks<PixelCase, 7>(some_shapes);
   check_blocks<MatrixCase, 2>(some_shapes);
 }

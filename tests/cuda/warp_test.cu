@@ -160,11 +160,14 @@ TEST_F(Warp, OneLeaderForEachKey) {
 __global__ void with_whole_warp(const float* values, float* results) {
   const float x = values[threadIdx.x];
   const float y = values[32 + threadIdx.x];
+  results += 6 * threadIdx.x;
   results[0] = warp::reduce(x * y, sum);
   results[1] = warp::reduce(x * y, [](float a, float b) { return a + b; });
   results[2] = warp::reduce(x / 4096, logsumexp);
   results[3] = __half2float(warp::reduce(__float2half(x / 4096), sum));
   results[4] = warp::reduce(threadIdx.x == 7, any) && !warp::reduce(threadIdx.x != 7, all) ? 1 : 0;
+  results[5] =
+      __high2float(warp::reduce(__floats2half2_rn(1, 2), [](__half2 a, __half2 b) { return __hadd2(a, b); }));
 }
 
 // The products must not be fused into either sum.
@@ -173,7 +176,7 @@ TEST_F(Warp, AgreesWithTheCpu) {
   for (int seed = 0; seed < 20; ++seed) {
     Random random(seed);
     const auto values = random_values<float>(random, 64);
-    Buffer<float> results(gpu, {5});
+    Buffer<float> results(gpu, {32, 6});
     treefold::launch(with_whole_warp, {.grid = 1, .block = 32, .wait = true}, to_device(gpu, values).data(),
                      results.data());
 
@@ -182,8 +185,10 @@ TEST_F(Warp, AgreesWithTheCpu) {
     halves.reserve(32);
     for (float& x : scaled) halves.push_back(to_float16(x /= 4096));
     const float product = dot(on_cpu(), view(values.data(), {32}), view(values.data() + 32, {32}));
-    EXPECT_EQ(results.to_vector(), (std::vector<float>{product, product, reduce(on_cpu(), scaled, logsumexp),
-                                                       to_float(reduce(on_cpu(), halves, sum)), 1}));
+    const auto found = results.to_vector();
+    EXPECT_EQ(std::vector(found.end() - 6, found.end()),
+              (std::vector<float>{product, product, reduce(on_cpu(), scaled, logsumexp),
+                                  to_float(reduce(on_cpu(), halves, sum)), 1, 64}));
   }
 }
 

@@ -23,7 +23,8 @@ std::vector<std::string> texts;
 $statement
 END
   output=$("${@:2}" -std=c++20 "-I$here/../../include" "$source" 2>&1) && output="it compiled"
-  if [[ $output != *"$words"* || $(grep -c 'error:' <<<"$output") != 1 || $(wc -l <<<"$output") -gt 25 ]]; then
+  places=$(grep -o '^.*error:' <<<"$output" | sort -u | wc -l) || true # nvcc says some things twice
+  if [[ $output != *"$words"* || $places != 1 || $(wc -l <<<"$output") -gt 25 ]]; then
     printf '%s\nwanted one short error with "%s", but got\n%s\n\n' "$statement" "$words" "$output"
     status=1
   fi

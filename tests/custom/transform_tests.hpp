@@ -117,6 +117,8 @@ TEST_P(Custom, BadTransformsNameTheirCause) {
   Buffer<double> out(executor(), {4});
   expect_error(ErrorKind::value, {"count is -1"},
                [&] { transform_reduce(executor(), -1, LeibnizTerm{}, sum); });
+  expect_error(ErrorKind::value, {"18446744073709551615"},
+               [&] { transform_reduce(executor(), SIZE_MAX, LeibnizTerm{}, sum); });
   expect_error(ErrorKind::shape, {"(4,)", "(5,)"},
                [&] { transform_scan(executor(), 5, out, LeibnizTerm{}, sum); });
   expect_error(ErrorKind::shape, {"(3,)", "(4,)", "broadcast"},

@@ -10,6 +10,10 @@ TEST(WithoutNvcc, TheCpuTakesAFunctionPointer) {
   EXPECT_EQ(reduce(on_cpu(), std::array{9, 4, 2}, subtract), 3);
 }
 
+TEST(WithoutNvcc, ElementsConvertToTheResultsType) {
+  EXPECT_EQ(reduce<double>(on_cpu(), std::array{0x1p24F, 1.0F}, std::plus<>{}), 0x1p24 + 1);
+}
+
 TEST(WithoutNvcc, AUsersExceptionReachesTheCaller) {
   const auto refuse = [](std::int64_t i) { return i == 500'000 ? throw std::domain_error("no") : i; };
   EXPECT_THROW(transform_reduce(on_cpu({.threads = 3}), 1'000'000, refuse, sum), std::domain_error);

@@ -14,6 +14,15 @@ struct Pixel {
   std::uint8_t channel[3];
 };
 
+// Names that the library uses too. If it ever called one of these, the tests would not compile.
+Pixel rounded(Pixel) = delete;
+Pixel sealed(Pixel) = delete;
+Pixel hold(Pixel) = delete;
+Pixel choose(bool, Pixel, Pixel) = delete;
+Pixel shuffle(Pixel, int, unsigned) = delete;
+Pixel read(const Pixel*) = delete;
+void replace(Pixel&, const Pixel&) = delete;
+
 // Neither associative nor commutative, and with no identity.
 struct Blend {
   TREEFOLD_HOST_DEVICE Pixel operator()(Pixel a, Pixel b) const {
@@ -76,8 +85,8 @@ std::vector<T> random_values(Random& random, std::int64_t count) {
 
 template <class T>
 bool same_bits(const T& a, const T& b) {
-  return std::memcmp(&a, &b, sizeof(T)) ==
-         0;  // NOLINT(bugprone-suspicious-memory-comparison): none has padding
+  // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): no type here has padding
+  return std::memcmp(&a, &b, sizeof(T)) == 0;
 }
 
 template <class T>

@@ -7,6 +7,7 @@
 #include <type_traits>
 
 #include "treefold/collectives/block_tree.cuh"
+#include "treefold/collectives/rake.cuh"
 
 namespace treefold {
 namespace detail::gpu {
@@ -38,40 +39,51 @@ TREEFOLD_DEVICE T reduce_block(const T* items, const Operator& op, Count valid) 
 #pragma unroll
   for (int k = 0; k < count; ++k) values[k] = call.enter(items[k]);
   tree.build_for_total(values);
-  return tree.empty() ? result_of_nothing(call, items[0]) : call.finish(tree.total());
+  return tree.empty() ? gpu::result_of_nothing(call, items[0]) : call.finish(tree.total());
 }
 
-enum class BlockScan : std::uint8_t { inclusive, from_identity, from_initial };
+// A thread's total is all that later threads need of it, if it is one item, or if any bracketing will do.
+template <class Operator, int count, class Count>
+inline constexpr bool may_rake =
+    std::is_same_v<Count, EveryItem> &&
+    (sizeof(typename Operator::Accumulator) == 4 || sizeof(typename Operator::Accumulator) == 8) &&
+    (count == 1 || (Operator::associative && HasNeutral<Operator>));
 
-// Scans one leaf's `run` values in place. `earlier(add)` calls `add` on each block before them, nearest
-// first.
-template <BlockScan kind, int run, class Operator, class Accumulator, class Earlier>
-TREEFOLD_DEVICE void scan_leaf(const Operator& op, Accumulator* values, int valid, const Accumulator& start,
-                               const Earlier& earlier) {
-  scan_run<run>(op, values, valid);
-  constexpr int shift = kind == BlockScan::inclusive ? 0 : 1;
-#pragma unroll
-  for (int k = run - 1; k >= shift; --k) values[k] = values[k - shift];
-
-  bool first_is_unset = shift == 1;
-  const auto add = [&](const Accumulator& block) {
-    if constexpr (shift == 1) values[0] = first_is_unset ? block : op(block, values[0]);
-    first_is_unset = false;
-    prepend<run - shift>(op, block, values + shift, valid - shift);
-  };
-  if constexpr (Operator::associative && run > 1) {
-    Accumulator carry = start;
-    bool carries = false;
-    earlier([&](const Accumulator& block) {
-      carry = carries ? op(block, carry) : block;
-      carries = true;
-    });
-    if (carries) add(carry);
+// Both return the total, unless the block is empty.
+template <BlockScan kind, int count, class Operator, class Accumulator>
+TREEFOLD_DEVICE Accumulator scan_by_raking(const Operator& op, Accumulator* values,
+                                           const Accumulator& start) {
+  Rake<Accumulator>& rake = Rake<Accumulator>::get();
+  if constexpr (count == 1) {
+    values[0] = rake.template scan<kind>(op, values[0], start, thread_in_block(), threads_in_block());
   } else {
-    earlier(add);
+    Accumulator own = values[0];
+#pragma unroll
+    for (int k = 1; k < count; ++k) own = op(own, values[k]);
+    const Accumulator before = rake.template scan<BlockScan::from_identity>(
+        op, own, op.neutral(), thread_in_block(), threads_in_block());
+    scan_leaf<kind, count>(op, values, count, start, [&](const auto& add) { add(before); });
   }
-  if (kind == BlockScan::from_initial) add(start);
-  if (first_is_unset) values[0] = start;
+  return rake.total();
+}
+
+template <BlockScan kind, class Tree, class Operator, class Accumulator>
+TREEFOLD_DEVICE Accumulator scan_by_tree(const Tree& tree, const Operator& op, Accumulator* values,
+                                         const Accumulator& start) {
+  const auto lanes = tree.build(values);
+#pragma unroll
+  for (int leaf = 0; leaf < Tree::leaves; ++leaf) {
+    const int left = tree.valid_from(leaf * Tree::run);
+    if (left <= 0) continue;
+    // A leaf of one item has its inclusive result within its group already.
+    constexpr bool from_prefix = Tree::run == 1 && kind == BlockScan::inclusive;
+    if constexpr (from_prefix) values[leaf] = lanes.prefix(leaf);
+    scan_leaf<kind, Tree::run>(op, values + leaf * Tree::run, left, start, [&](const auto& add) {
+      if constexpr (!from_prefix) lanes.earlier(add, leaf);
+      tree.earlier_groups(leaf, add);
+    });
+  }
+  return tree.empty() ? start : tree.total();
 }
 
 template <BlockScan kind, int count, class T, class Operator, class Count>
@@ -85,24 +97,18 @@ TREEFOLD_DEVICE T scan_block(T* items, const T& initial, const Operator& op, Cou
   typename Call::Accumulator values[count];
 #pragma unroll
   for (int k = 0; k < count; ++k) values[k] = call.enter(items[k]);
-  const auto lanes = tree.build(values);
-#pragma unroll
-  for (int leaf = 0; leaf < Tree::leaves; ++leaf) {
-    const int left = tree.valid_from(leaf * Tree::run);
-    if (left <= 0) continue;
-    // A leaf of one item has its inclusive result within its group already.
-    constexpr bool from_prefix = Tree::run == 1 && kind == BlockScan::inclusive;
-    if constexpr (from_prefix) values[leaf] = lanes.prefix(leaf);
-    scan_leaf<kind, Tree::run>(call.op, values + leaf * Tree::run, left, start, [&](const auto& add) {
-      if constexpr (!from_prefix) lanes.earlier(add, leaf);
-      tree.earlier_groups(leaf, add);
-    });
-  }
+  const auto total = [&] {
+    if constexpr (may_rake<typename Call::Operator, count, Count>) {
+      if (Rake<typename Call::Accumulator>::takes(threads_in_block()))
+        return scan_by_raking<kind, count>(call.op, values, start);
+    }
+    return scan_by_tree<kind>(tree, call.op, values, start);
+  }();
 #pragma unroll
   for (int k = 0; k < count; ++k) {
-    if (tree.valid_from(k) > 0) replace(items[k], call.finish(values[k]));
+    if (tree.valid_from(k) > 0) gpu::replace(items[k], call.finish(values[k]));
   }
-  return tree.empty() ? result_of_nothing(call, items[0]) : call.finish(tree.total());
+  return tree.empty() ? gpu::result_of_nothing(call, items[0]) : call.finish(total);
 }
 
 }  // namespace detail::gpu
@@ -110,7 +116,7 @@ TREEFOLD_DEVICE T scan_block(T* items, const T& initial, const Operator& op, Cou
 // Every thread of the block must make the same call. It may follow any other at once, with no barrier
 // between. `op` is a built-in operator or your own, as in custom.hpp. Results have the items' type.
 //
-// `valid`, the same in every thread, says that only so many of the block's first items are real. A scan
+// `valid_count`, the same in every thread, says that only so many of the block's first items are real. A scan
 // leaves the others as they are. The total of no items is the identity, or for an operator with none, the
 // caller's first item.
 namespace block {
@@ -118,58 +124,60 @@ namespace block {
 // Every thread gets the total.
 template <class T, class Operator, detail::gpu::ItemCount Count = detail::gpu::EveryItem>
   requires(!std::is_array_v<T>)
-TREEFOLD_DEVICE T reduce(const T& value, Operator op, Count valid = {}) {
-  return detail::gpu::reduce_block<1>(&value, op, valid);
+TREEFOLD_DEVICE T reduce(const T& value, Operator op, Count valid_count = {}) {
+  return detail::gpu::reduce_block<1>(&value, op, valid_count);
 }
 
 template <class T, int count, class Operator, detail::gpu::ItemCount Count = detail::gpu::EveryItem>
-TREEFOLD_DEVICE T reduce(const T (&items)[count], Operator op, Count valid = {}) {
-  return detail::gpu::reduce_block<count>(items, op, valid);
+TREEFOLD_DEVICE T reduce(const T (&items)[count], Operator op, Count valid_count = {}) {
+  return detail::gpu::reduce_block<count>(items, op, valid_count);
 }
 
 // The scans of an array work in place, and return the block's total, without any initial value.
 template <class T, int count, class Operator, detail::gpu::ItemCount Count = detail::gpu::EveryItem>
-TREEFOLD_DEVICE T inclusive_scan(T (&items)[count], Operator op, Count valid = {}) {
-  return detail::gpu::scan_block<detail::gpu::BlockScan::inclusive, count>(items, items[0], op, valid);
+TREEFOLD_DEVICE T inclusive_scan(T (&items)[count], Operator op, Count valid_count = {}) {
+  return detail::gpu::scan_block<detail::gpu::BlockScan::inclusive, count>(items, items[0], op, valid_count);
 }
 
 // The first item gets the identity.
 template <class T, int count, class Operator, detail::gpu::ItemCount Count = detail::gpu::EveryItem>
-TREEFOLD_DEVICE T exclusive_scan(T (&items)[count], Operator op, Count valid = {}) {
-  return detail::gpu::scan_block<detail::gpu::BlockScan::from_identity, count>(items, items[0], op, valid);
+TREEFOLD_DEVICE T exclusive_scan(T (&items)[count], Operator op, Count valid_count = {}) {
+  return detail::gpu::scan_block<detail::gpu::BlockScan::from_identity, count>(items, items[0], op,
+                                                                               valid_count);
 }
 
 // The first item gets `initial`, and each other `initial + result`.
 template <class T, int count, detail::gpu::NotANumber Operator,
           detail::gpu::ItemCount Count = detail::gpu::EveryItem>
 TREEFOLD_DEVICE T exclusive_scan(T (&items)[count], std::type_identity_t<T> initial, Operator op,
-                                 Count valid = {}) {
-  return detail::gpu::scan_block<detail::gpu::BlockScan::from_initial, count>(items, initial, op, valid);
+                                 Count valid_count = {}) {
+  return detail::gpu::scan_block<detail::gpu::BlockScan::from_initial, count>(items, initial, op,
+                                                                              valid_count);
 }
 
 // The scans of one value return the thread's result.
 template <class T, class Operator, detail::gpu::ItemCount Count = detail::gpu::EveryItem>
   requires(!std::is_array_v<T>)
-TREEFOLD_DEVICE T inclusive_scan(const T& value, Operator op, Count valid = {}) {
+TREEFOLD_DEVICE T inclusive_scan(const T& value, Operator op, Count valid_count = {}) {
   T items[1] = {value};
-  block::inclusive_scan(items, op, valid);
+  block::inclusive_scan(items, op, valid_count);
   return items[0];
 }
 
 template <class T, class Operator, detail::gpu::ItemCount Count = detail::gpu::EveryItem>
   requires(!std::is_array_v<T>)
-TREEFOLD_DEVICE T exclusive_scan(const T& value, Operator op, Count valid = {}) {
+TREEFOLD_DEVICE T exclusive_scan(const T& value, Operator op, Count valid_count = {}) {
   T items[1] = {value};
-  block::exclusive_scan(items, op, valid);
+  block::exclusive_scan(items, op, valid_count);
   return items[0];
 }
 
 template <class T, detail::gpu::NotANumber Operator, detail::gpu::ItemCount Count = detail::gpu::EveryItem>
   requires(!std::is_array_v<T>)
 TREEFOLD_DEVICE T exclusive_scan(const T& value, std::type_identity_t<T> initial, Operator op,
-                                 Count valid = {}) {
+                                 Count valid_count = {}) {
   T items[1] = {value};
-  block::exclusive_scan(items, initial, op, valid);
+  block::exclusive_scan(items, initial, op, valid_count);
   return items[0];
 }
 

@@ -13,6 +13,11 @@
 
 namespace treefold::detail::gpu {
 
+TREEFOLD_DEVICE int thread_in_block() {
+  return static_cast<int>(threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z));
+}
+TREEFOLD_DEVICE int threads_in_block() { return static_cast<int>(blockDim.x * blockDim.y * blockDim.z); }
+
 // In place of a count: every item of the block is real, which the compiler then knows.
 struct EveryItem {};
 
@@ -35,15 +40,17 @@ class BlockTree {
   using Accumulator = typename Operator::Accumulator;
   static constexpr int run = items & -items;
   static constexpr int leaves = items / run;
+  static_assert(!std::is_same_v<Count, bool>,
+                "treefold: pass how many of the block's first items are real, not a flag");
   static_assert(items <= warp_size || leaves == 1,
                 "treefold: a thread may have up to 32 items, or a larger power of two");
 
   TREEFOLD_DEVICE BlockTree(const Operator& op, Count valid)
       : op_(op),
         storage_(shared_at<Storage>(slot_of(&Storage::get()))),
-        thread_(static_cast<int>(threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z))),
-        count_(static_cast<int>(blockDim.x * blockDim.y * blockDim.z) * items) {
-    if constexpr (!whole) {
+        thread_(thread_in_block()),
+        count_(threads_in_block() * items) {
+    if constexpr (!whole && !std::is_same_v<Count, bool>) {
       if (valid <= 0) count_ = 0;
       if (valid > 0 && static_cast<std::uint64_t>(valid) < static_cast<std::uint64_t>(count_))
         count_ = static_cast<int>(valid);

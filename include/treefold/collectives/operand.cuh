@@ -9,25 +9,48 @@
 
 namespace treefold::detail::gpu {
 
-// A user's operator on T.
+// Stands in for an operator that has been refused, so that its message is the only one.
+struct Refused {
+  template <class T>
+  TREEFOLD_DEVICE T operator()(const T& earlier, const T& /*later*/) const {
+    return earlier;
+  }
+};
+
+// A user's operator on T, or a built-in one that does not take T.
 template <class T, class Function>
 struct Collective {
+#ifdef __NVCC__
+  static constexpr bool callable = std::is_invocable_r_v<T, const Function&, const T&, const T&>;
+#else  // clang hides device functions from the standard traits
+  static constexpr bool callable = !is_op_tag<Function>;
+#endif
   static_assert(can_be_held<T>, "treefold: the type must be trivially copyable");
-  static_assert(std::is_invocable_r_v<T, const Function&, const T&, const T&>,
+  static_assert(!is_op_tag<Function> || Element<T>,
+                "treefold: a built-in operator takes only numbers; pass your own for this type");
+  static_assert(
+      !is_op_tag<Function> || !Element<T>,
+      "treefold: a collective takes sum, prod, min and max, logsumexp of floats, and any and all of bool");
+  static_assert(is_op_tag<Function> || callable,
                 "treefold: the operator must be callable as `T operator()(T earlier, T later) const`");
-  using Operator = CustomOperator<OnDevice, T, Function>;
+  using Operator = CustomOperator<OnDevice, T, std::conditional_t<callable, Function, Refused>>;
   using Accumulator = Held<T>;
   static constexpr bool has_identity = HasIdentity<Function, T>;
 
   Operator op;
 
-  TREEFOLD_DEVICE explicit Collective(const Function& function) : op{function} {}
-  [[nodiscard]] TREEFOLD_DEVICE Accumulator enter(const T& value) const { return sealed(hold(value)); }
+  TREEFOLD_DEVICE explicit Collective(const Function& function)
+    requires callable
+      : op{function} {}
+  TREEFOLD_DEVICE explicit Collective(const Function& /*function*/) {}
+  [[nodiscard]] TREEFOLD_DEVICE Accumulator enter(const T& value) const {
+    return sealed(detail::hold(value));
+  }
   [[nodiscard]] TREEFOLD_DEVICE T finish(const Accumulator& total) const { return unhold<T>(total); }
   [[nodiscard]] TREEFOLD_DEVICE Accumulator identity() const {
-    static_assert(has_identity,
+    static_assert(has_identity || !callable,
                   "treefold: an exclusive scan needs an initial value, or an operator with identity()");
-    if constexpr (has_identity) return hold<T>(op.function.identity());
+    if constexpr (has_identity) return detail::hold<T>(op.function.identity());
     return {};
   }
 };
@@ -42,12 +65,9 @@ template <Op op, class T>
 using WorkingType = TypeOf<working_dtype(op, dtype_of<T>, dtype_of<T>)>;
 
 // A built-in operator, from T to T.
-template <class T, Op which>
+template <Element T, Op which>
+  requires keeps_type<which, T>
 struct Collective<T, OpTag<which>> {
-  static_assert(Element<T>, "treefold: a built-in operator takes only numbers; pass your own for this type");
-  static_assert(
-      keeps_type<which, T>,
-      "treefold: a collective takes sum, prod, min and max, logsumexp of floats, and any and all of bool");
   using Value = WorkingType<which, T>;
   using Operator = decltype(make_operator<family_on<which, T>, Value>(which, false));
   using Accumulator = typename Operator::Accumulator;
@@ -70,7 +90,7 @@ struct Collective<T, OpTag<which>> {
 
 // Keeps an operator from being taken for a mask or a count.
 template <class Operator>
-concept NotANumber = std::is_class_v<Operator>;
+concept NotANumber = !std::is_arithmetic_v<Operator>;
 
 // From sm_80 on, one instruction reduces 32-bit integers, which serves the keys of min and max too.
 template <class Operator>

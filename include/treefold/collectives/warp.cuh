@@ -2,6 +2,7 @@
 // result has the bits of `reduce` or `scan` on an array of their values.
 #pragma once
 
+#include <concepts>
 #include <cstdint>
 #include <type_traits>
 
@@ -15,6 +16,11 @@ namespace warp {
 class Lanes {
  public:
   TREEFOLD_DEVICE Lanes(unsigned mask = detail::gpu::whole_warp) : mask_(mask), members_(mask) {}
+  template <std::same_as<bool> Flag>
+  TREEFOLD_DEVICE Lanes(Flag /*flag*/) : Lanes() {
+    static_assert(!std::is_same_v<Flag, bool>,
+                  "treefold: pass a mask of lanes, such as __ballot_sync gives, not a flag");
+  }
   // The callers' `members` must split `mask` into sets that do not overlap.
   TREEFOLD_DEVICE Lanes(unsigned mask, unsigned members) : mask_(mask), members_(members) {}
 
@@ -34,16 +40,18 @@ class Lanes {
   unsigned members_;
 };
 
-// The lanes of `mask` that have the caller's key. Every lane of `mask` must call it.
+// The members that have the caller's key. Every lane of the mask must call it.
 template <class Key>
-TREEFOLD_DEVICE Lanes group_by_key(Key key, unsigned mask = detail::gpu::whole_warp) {
+TREEFOLD_DEVICE Lanes group_by_key(Key key, Lanes lanes = {}) {
   static_assert(
       (std::is_integral_v<Key> || std::is_enum_v<Key> || std::is_pointer_v<Key>) && sizeof(Key) <= 8,
       "treefold: a key is an integer of up to 64 bits, an enum or a pointer");
   if constexpr (sizeof(Key) == 8) {
-    return {mask, __match_any_sync(mask, detail::bits_as<unsigned long long>(key))};
+    return {lanes.mask(),
+            lanes.members() & __match_any_sync(lanes.mask(), detail::bits_as<unsigned long long>(key))};
   } else {
-    return {mask, __match_any_sync(mask, static_cast<unsigned>(key))};  // NOLINT(bugprone-signed-char-misuse)
+    // NOLINTNEXTLINE(bugprone-signed-char-misuse): equal keys stay equal
+    return {lanes.mask(), lanes.members() & __match_any_sync(lanes.mask(), static_cast<unsigned>(key))};
   }
 }
 
@@ -133,26 +141,25 @@ TREEFOLD_DEVICE T exclusive_scan(T value, std::type_identity_t<T> initial, Opera
 
 // Lanes with equal keys form a line. To use a grouping twice, or to find its leaders, call `group_by_key`.
 template <class Key, class T, class Operator>
-TREEFOLD_DEVICE T reduce_by_key(Key key, T value, Operator op, unsigned mask = detail::gpu::whole_warp) {
-  return warp::reduce(value, op, group_by_key(key, mask));
+TREEFOLD_DEVICE T reduce_by_key(Key key, T value, Operator op, Lanes lanes = {}) {
+  return warp::reduce(value, op, warp::group_by_key(key, lanes));
 }
 
 template <class Key, class T, class Operator>
-TREEFOLD_DEVICE T inclusive_scan_by_key(Key key, T value, Operator op,
-                                        unsigned mask = detail::gpu::whole_warp) {
-  return warp::inclusive_scan(value, op, group_by_key(key, mask));
+TREEFOLD_DEVICE T inclusive_scan_by_key(Key key, T value, Operator op, Lanes lanes = {}) {
+  return warp::inclusive_scan(value, op, warp::group_by_key(key, lanes));
 }
 
 template <class Key, class T, detail::gpu::NotANumber Operator>
-TREEFOLD_DEVICE T exclusive_scan_by_key(Key key, T value, Operator op,
-                                        unsigned mask = detail::gpu::whole_warp) {
-  return warp::exclusive_scan(value, op, group_by_key(key, mask));
+TREEFOLD_DEVICE T exclusive_scan_by_key(Key key, T value, Operator op, Lanes lanes = {}) {
+  return warp::exclusive_scan(value, op, warp::group_by_key(key, lanes));
 }
 
 template <class Key, class T, detail::gpu::NotANumber Operator>
+  requires(!std::is_same_v<Operator, Lanes>)
 TREEFOLD_DEVICE T exclusive_scan_by_key(Key key, T value, std::type_identity_t<T> initial, Operator op,
-                                        unsigned mask = detail::gpu::whole_warp) {
-  return warp::exclusive_scan(value, initial, op, group_by_key(key, mask));
+                                        Lanes lanes = {}) {
+  return warp::exclusive_scan(value, initial, op, warp::group_by_key(key, lanes));
 }
 
 }  // namespace warp

@@ -15,7 +15,7 @@ template <class To, class From>
 TREEFOLD_INLINE To bits_as(const From& value) {
   static_assert(sizeof(To) == sizeof(From));
   To result;
-  __builtin_memcpy(static_cast<void*>(&result), &value, sizeof(To));
+  __builtin_memcpy(static_cast<void*>(__builtin_addressof(result)), __builtin_addressof(value), sizeof(To));
   return result;
 }
 

@@ -78,7 +78,7 @@ TREEFOLD_INLINE auto make_operator(Op op, bool signed_integers) {
 // The operator as the kernels need it.
 template <class Operator>
 auto with_neutral(const Operator& op) {
-  if constexpr (requires { op.neutral(); }) {
+  if constexpr (HasNeutral<Operator>) {
     return op;
   } else {
     return WithNeutral<Operator>{op};

@@ -33,7 +33,8 @@ TREEFOLD_INLINE T sealed(T value) {
   }
 }
 
-// All of a user's code is called through one of these, so nvcc says if it cannot run on that side.
+// All of a user's code is called through one of these. nvcc refuses a host function in the second. It lets a
+// device function through in the first, so custom/misfits.hpp looks for that.
 struct OnHost {
   template <class Result, class Function, class... Arguments>
   TREEFOLD_HOST_INLINE static Result call(const Function& function, const Arguments&... arguments) {
@@ -71,7 +72,7 @@ struct CustomOperator {
   TREEFOLD_INLINE Accumulator enter(const Value& value, std::int64_t /*position*/) const { return value; }
   TREEFOLD_EITHER_SIDE
   TREEFOLD_INLINE Accumulator operator()(const Accumulator& earlier, const Accumulator& later) const {
-    return sealed(hold(Side::template call<T>(function, unhold<T>(earlier), unhold<T>(later))));
+    return sealed(detail::hold(Side::template call<T>(function, unhold<T>(earlier), unhold<T>(later))));
   }
   TREEFOLD_INLINE Output finish(const Accumulator& total) const { return total; }
 };
@@ -83,7 +84,7 @@ struct CustomFunction {
 
   TREEFOLD_EITHER_SIDE
   TREEFOLD_INLINE Held<T> operator()(const Held<Inputs>&... inputs) const {
-    return hold(Side::template call<T>(function, unhold<Inputs>(inputs)...));
+    return detail::hold(Side::template call<T>(function, unhold<Inputs>(inputs)...));
   }
 };
 
@@ -108,7 +109,7 @@ struct ThenSeal {
 // A held element of type T as a built-in operator's Value.
 template <class Value, Element T>
 TREEFOLD_INLINE Value to_working(const Held<T>& held) {
-  return convert<Value>(bits_as<Native<T>>(unhold<T>(held)));
+  return convert<Value>(detail::bits_as<Native<T>>(unhold<T>(held)));
 }
 
 // Feeds a built-in operator with a function that gives held elements of type T.

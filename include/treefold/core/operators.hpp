@@ -22,6 +22,9 @@ template <class Operator>
 concept Commutative = requires { requires Operator::commutative; };
 
 template <class Operator>
+concept HasNeutral = requires(const Operator& op) { op.neutral(); };
+
+template <class Operator>
 concept OpensLines = requires { &Operator::open; };
 
 // T is an unsigned integer (which serves signed ones too), a float or a Complex.

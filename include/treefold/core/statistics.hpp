@@ -44,6 +44,11 @@ struct Norm {
   }
   TREEFOLD_INLINE Accumulator neutral() const { return {}; }
 
+  // False if all that the part adds is its own square, to the medium sum.
+  TREEFOLD_INLINE static bool needs_scaling(Output part) {
+    return ((magnitude(part) < least_medium) & (part != 0)) | (magnitude(part) > greatest_medium);
+  }
+
  private:
   // Every scaled square is a normal number, and 2^56 of them cannot overflow unless the norm does.
   static constexpr bool single = sizeof(Output) == 4;

@@ -65,20 +65,20 @@ View<T> view(T* data, const Dims& shape, const Dims& strides) {
 template <class Pointer>
   requires std::is_pointer_v<Pointer>  // by reference, so that an array does not decay and lose its size
 auto view(const Pointer& data, const Dims& shape) {
-  return view(data, shape, row_major_strides(shape));
+  return treefold::view(data, shape, row_major_strides(shape));
 }
 
 inline AnyView view(void* data, DType type, const Dims& shape, const Dims& strides) {
   return {Space::unspecified, data, 0, type, shape, strides};
 }
 inline AnyView view(void* data, DType type, const Dims& shape) {
-  return view(data, type, shape, row_major_strides(shape));
+  return treefold::view(data, type, shape, row_major_strides(shape));
 }
 inline AnyConstView view(const void* data, DType type, const Dims& shape, const Dims& strides) {
   return {Space::unspecified, data, 0, type, shape, strides};
 }
 inline AnyConstView view(const void* data, DType type, const Dims& shape) {
-  return view(data, type, shape, row_major_strides(shape));
+  return treefold::view(data, type, shape, row_major_strides(shape));
 }
 
 namespace detail {
@@ -101,7 +101,7 @@ void check_shape_holds(const Dims& shape, std::int64_t elements);
 template <detail::DenseRange Range>
   requires std::ranges::borrowed_range<Range>
 auto view(Range&& range) {
-  return view(std::ranges::data(range), {std::ranges::size(range)});
+  return treefold::view(std::ranges::data(range), {std::ranges::size(range)});
 }
 
 // The same, reshaped row-major. Throws unless the shape has exactly the range's size.
@@ -109,7 +109,7 @@ template <detail::DenseRange Range>
   requires std::ranges::borrowed_range<Range>
 auto view(Range&& range, const Dims& shape) {
   detail::check_shape_holds(shape, static_cast<std::int64_t>(std::ranges::size(range)));
-  return view(std::ranges::data(range), shape);
+  return treefold::view(std::ranges::data(range), shape);
 }
 
 // std::mdspan, cuda::std::mdspan, Kokkos's, or anything with their members.
@@ -124,7 +124,7 @@ auto view(const Array& array) {
       strides.push_back(static_cast<std::int64_t>(array.stride(axis)));
     }
   }
-  return view(array.data_handle(), shape, strides);
+  return treefold::view(array.data_handle(), shape, strides);
 }
 
 template <class T>

@@ -94,6 +94,35 @@ TREEFOLD_HOST_INLINE Accumulator reduce_values(const Operator op, const typename
   }
 }
 
+// Where combining is most of the work, each level is a loop of its own, which the compiler vectorises.
+template <class T, class Accumulator>
+TREEFOLD_HOST_INLINE Accumulator reduce_values(const LogSumExp<T> op, const T* values, std::int64_t position,
+                                               std::int64_t count, Accumulator* scratch) {
+  enter_values(op, values, position, count, scratch);
+  for (; count > 1; count -= count / 2) {
+    TREEFOLD_INDEPENDENT
+    for (std::int64_t i = 0; i < count / 2; ++i) scratch[i] = op(scratch[2 * i], scratch[2 * i + 1]);
+    if (count % 2 != 0) scratch[count / 2] = scratch[count - 1];
+  }
+  return scratch[0];
+}
+
+// A run of ordinary magnitudes adds only to the medium sum, so it is a plain sum of squares.
+template <std::floating_point T, class Accumulator>
+TREEFOLD_HOST_INLINE Accumulator reduce_values(const Norm<T> op, const T* values, std::int64_t position,
+                                               std::int64_t count, Accumulator* scratch) {
+  T* squares = &scratch->small;
+  BitsOf<T> scaled = 0;
+  TREEFOLD_INDEPENDENT
+  for (std::int64_t i = 0; i < count; ++i) {
+    squares[i] = multiply(values[i], values[i]);
+    scaled |= op.needs_scaling(values[i]) ? 1 : 0;
+  }
+  if (scaled == 0) return {0, reduce_tree(Sum<T>{}, squares, count, squares), 0};
+  enter_values(op, values, position, count, scratch);
+  return reduce_tree(op, scratch, count, scratch);
+}
+
 // Keys alone vectorise and positions do not, so only the winning stretch is searched for one.
 template <class T, class Accumulator>
 TREEFOLD_HOST_INLINE Accumulator reduce_values(const ArgExtremum<T> op, const T* values,

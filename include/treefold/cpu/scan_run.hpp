@@ -126,5 +126,31 @@ TREEFOLD_HOST_INLINE Accumulator scan_values(const Operator op, const typename O
   }
 }
 
+// Level by level, in loops that the compiler vectorises, as in `reduce_values`.
+template <class T, class Accumulator>
+TREEFOLD_HOST_INLINE Accumulator scan_values(const LogSumExp<T> op, const T* values, T* results,
+                                             std::int64_t count, const Earlier<Accumulator>& earlier,
+                                             Accumulator* scratch) {
+  const auto add_onto = [=](const Accumulator block, std::int64_t begin, std::int64_t end) {
+    for (std::int64_t i = begin; i < end; ++i) scratch[i] = op(block, scratch[i]);
+  };
+  enter_values(op, values, earlier.position, count, scratch);
+  constexpr int group = 4;
+  const std::int64_t groups = count / group;
+  for (std::int64_t i = 0; i < groups; ++i) scan_run<group>(op, scratch + i * group);
+  for (std::int64_t half = 1; half < count; half *= 2) {
+    for (std::int64_t middle = (half < group ? groups * group : 0) + half; middle < count; middle += 2 * half)
+      add_onto(scratch[middle - 1], middle, std::min(middle + half, count));
+  }
+  const Accumulator total = scratch[count - 1];
+  if (earlier.kind == ScanKind::exclusive) {
+    std::copy_backward(scratch, scratch + count - 1, scratch + count);
+    scratch[0] = earlier.depth == 0 ? earlier.start : op.neutral();
+  }
+  for (int block = earlier.depth - 1; block >= 0; --block) add_onto(*earlier.totals[block], 0, count);
+  finish_row(op, scratch, results, count);
+  return total;
+}
+
 }  // namespace TREEFOLD_CPU_TARGET
 }  // namespace treefold::detail::cpu

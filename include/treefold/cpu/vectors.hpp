@@ -99,7 +99,7 @@ struct Vectors {
   }
 
  private:
-  static constexpr int parts = sizeof(Accumulator) / sizeof(Part);
+  static constexpr int parts = std::is_same_v<Accumulator, Part> ? 1 : 2;
   static constexpr int near_lanes = 16 / static_cast<int>(sizeof(Accumulator));
   using EachPart = std::make_integer_sequence<int, lanes * parts>;
 

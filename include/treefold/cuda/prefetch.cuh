@@ -3,7 +3,6 @@
 
 #include <cstdint>
 
-#include "treefold/core/access.hpp"
 #include "treefold/cuda/instructions.cuh"
 #include "treefold/plan/grid.hpp"
 
@@ -12,10 +11,7 @@ namespace treefold::detail::gpu {
 // The block's last thread does it, since the first warp has the look-back to do.
 template <class Source>
 TREEFOLD_DEVICE void prefetch_ahead(const Prefetch& prefetch, const Source& source) {
-  if constexpr (is_mapped<Source>) {
-    prefetch_ahead(prefetch, source.first);
-    if (prefetch.second_too) prefetch_ahead(prefetch, source.second);
-  } else if constexpr (requires { source.data; }) {
+  if constexpr (requires { source.data; }) {
     if (prefetch.bytes == 0 || threadIdx.x != blockDim.x - 1) return;
     const std::int64_t first =
         prefetch.first + ((prefetch.step * blockIdx.x >> prefetch_fraction_bits) & -vector_bytes);

@@ -114,20 +114,39 @@ struct Anywhere {
   TREEFOLD_DEVICE bool operator()(const void* /*address*/) const { return true; }
 };
 
-// An array gets only the results for which `wanted(address)` holds.
+// The array behind a sink, and a result as it goes into that.
+template <class Sink>
+TREEFOLD_DEVICE const Sink& array_of(const Sink& sink) {
+  return sink;  // NOLINT(bugprone-return-const-ref-from-parameter)
+}
+template <class Function, class Sink>
+TREEFOLD_DEVICE const Sink& array_of(const MappedSink<Function, Sink>& mapped) {
+  return mapped.sink;
+}
+template <class Sink, class Output>
+TREEFOLD_DEVICE Output stored_by(const Sink& /*sink*/, const Output& result) {
+  return result;
+}
+template <class Function, class Sink, class Output>
+TREEFOLD_DEVICE auto stored_by(const MappedSink<Function, Sink>& mapped, const Output& result) {
+  return mapped.function(result);
+}
+
+// Only the results for which `wanted(address)` holds are stored.
 template <int count, class Task, class Wanted = Anywhere>
 TREEFOLD_DEVICE void store_results(const Task& task, std::int64_t offset, int step, int valid,
                                    const typename Task::Accumulator* values, const Wanted& wanted = {}) {
-  using Types = TileTypes<Task>;
-  using Item = typename Types::Out::Item;
-  for_each_element<count>(task.sink, offset, step, valid, [&](int k, const auto& sink, std::int64_t at) {
-    if constexpr (Types::Out::has_array && alignof(Item) == sizeof(Item)) {
-      const Item result = Types::result_of(task.op, values[k]);
-      if (wanted(sink.data + at)) store_streaming(sink.data + at, result);
-    } else {
-      sink(at, task.op.finish(values[k]));
-    }
-  });
+  using Stored = std::remove_pointer_t<decltype(array_of(task.sink).data)>;
+  for_each_element<count>(
+      array_of(task.sink), offset, step, valid, [&](int k, const auto& array, std::int64_t at) {
+        const auto result = convert<Stored>(stored_by(task.sink, task.op.finish(values[k])));
+        if (!wanted(array.data + at)) return;
+        if constexpr (alignof(Stored) == sizeof(Stored)) {
+          store_streaming(array.data + at, result);
+        } else {
+          array.data[at] = result;
+        }
+      });
 }
 
 }  // namespace treefold::detail::gpu

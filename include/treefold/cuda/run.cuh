@@ -18,20 +18,26 @@ namespace treefold::detail::gpu {
 template <class Task>
 inline constexpr bool has_typed_source = !is_typed_at_run_time<typename Task::Source>;
 
-template <class Input>
-ArrayFacts facts_of(const Input& input) {
-  return Staging<Input, ValueOf<Input>>::facts(input);
+template <class Source>
+bool reads_from(const Source& source, std::uintptr_t address) {
+  if constexpr (is_mapped<Source>) {
+    return reads_from(source.first, address) || reads_from(source.second, address);
+  } else if constexpr (requires { source.data; }) {
+    return reinterpret_cast<std::uintptr_t>(source.data) == address;
+  } else {
+    return false;
+  }
 }
 
 template <class Task, class Types = TileTypes<Task>>
 Request request_for(Algorithm algorithm, const Task& task) {
-  Request request = {algorithm, Types::layout, TileTypes<Task>::In::facts(task.source),
-                     Types::Out::facts(task.sink)};
-  if constexpr (is_mapped<typename Task::Source>) {
-    request.first = facts_of(task.source.first);
-    request.second = facts_of(task.source.second);
-  }
-  return request;
+  const ArrayFacts out = Types::Out::facts(task.sink);
+  return {algorithm,
+          Types::layout,
+          TileTypes<Task>::In::facts(task.source),
+          out,
+          reads_from(task.source, out.address),
+          is_of_indices<typename Task::Source>};
 }
 
 // Returns false, having done nothing, if only the general tiles can take the lines.

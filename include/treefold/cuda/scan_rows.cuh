@@ -156,7 +156,7 @@ class WarpSpan {
 };
 
 template <class Task>
-TREEFOLD_KERNEL(resident_row_blocks(sizeof(typename Task::Accumulator), is_mapped<typename Task::Source>))
+TREEFOLD_KERNEL(resident_row_blocks(sizeof(typename Task::Accumulator)))
 void scan_rows(const __grid_constant__ RowPlan plan, const __grid_constant__ Task task, const Board board,
                const ScanKind kind) {
   using Accumulator = typename Task::Accumulator;

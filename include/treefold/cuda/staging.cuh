@@ -21,7 +21,7 @@ struct Staging {
   using Item = ItemFor<Element>;
   static constexpr bool has_array = false;
   static ArrayFacts facts(const Access& /*access*/) { return {}; }
-  TREEFOLD_DEVICE static const Access& of_items(const Access& access) { return access; }
+  TREEFOLD_DEVICE static Access of_items(const Access& access) { return access; }
 };
 
 // A typed array is staged as it is stored, so that a tile holds more of a narrow type.

@@ -14,10 +14,7 @@ inline constexpr int run_target_bytes = 128;
 inline constexpr int part_target_bytes = 64;
 
 // The blocks that an SM should hold, which caps the registers of a thread.
-constexpr int resident_row_blocks(int accumulator_bytes, bool mapped) {
-  if (accumulator_bytes > 8) return 4;
-  return mapped ? 5 : 6;
-}
+constexpr int resident_row_blocks(int accumulator_bytes) { return accumulator_bytes <= 8 ? 6 : 4; }
 constexpr int resident_reduce_tile_blocks(int accumulator_bytes) { return accumulator_bytes <= 8 ? 5 : 4; }
 constexpr int resident_scan_tile_blocks(int accumulator_bytes) {
   if (accumulator_bytes <= 4) return 6;
@@ -58,7 +55,8 @@ struct Tuning {
   // That is worth 4% on an H200.
   int scan_node_bytes = 128;
   // How far ahead of its blocks a scan fetches the input into L2. Tiles then load in even times, and wait
-  // less for each other: worth 4%. At 8 MiB it is evicted before use. A reduction loses 12% by it.
+  // less for each other: worth 4%. At 8 MiB it is evicted before use. A reduction loses 12% by it, and a
+  // recurrence up to 6%.
   std::int64_t prefetch_bytes = 2 << 20;
   // The scratch memory allowed, in thousandths of the input, or of a scan's output if that is larger.
   int scratch_per_mille = 9;

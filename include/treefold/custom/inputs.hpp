@@ -10,6 +10,7 @@
 
 #include "treefold/core/access.hpp"
 #include "treefold/core/custom.hpp"
+#include "treefold/core/message.hpp"
 #include "treefold/plan/call.hpp"
 
 namespace treefold {
@@ -33,7 +34,7 @@ inline constexpr bool is_zip<Zip<A, B>> = true;
 
 template <class Input>
 concept TransformInput =
-    std::integral<std::remove_cvref_t<Input>> || is_zip<std::remove_cvref_t<Input>> || Viewable<Input>;
+    std::is_arithmetic_v<std::remove_cvref_t<Input>> || is_zip<std::remove_cvref_t<Input>> || Viewable<Input>;
 
 // nvcc hides from the host what a `__device__` lambda takes, and unless it is written out, what it returns.
 #ifdef __CUDACC_EXTENDED_LAMBDA__
@@ -63,11 +64,21 @@ template <class First, class Second, class... Elements>
 struct Inputs {
   static constexpr bool can_be_copied = (can_be_held<Elements> && ...);
   template <class Function>
-  static constexpr bool suit = std::is_invocable_v<AsCalled<Function>, const Elements&...>;
+  static constexpr bool suit =
+      !std::is_member_pointer_v<Function> && std::is_invocable_v<AsCalled<Function>, const Elements&...>;
   template <class Function>
   using ResultOf = std::remove_cvref_t<std::invoke_result_t<AsCalled<Function>, const Elements&...>>;
   template <class Side, class T, class Function>
   using Applied = CustomFunction<Side, T, Function, Elements...>;
+
+  // For `HostProbe`.
+  template <class Function>
+  static auto call_on_host(const Function& function, const Elements*... elements) {
+    static_cast<void>(function(*elements...));
+  }
+  template <class Function>
+  using CalledOnHost =
+      decltype(call_on_host(std::declval<const Function&>(), static_cast<const Elements*>(nullptr)...));
 
   Argument argument;
   std::optional<Argument> second_argument;
@@ -85,38 +96,45 @@ struct Inputs {
 template <class T>
 auto held_elements(const View<T>& array) {
   using Item = Held<std::remove_cv_t<T>>;
-  return Load<Item>{reinterpret_cast<const Item*>(first_element(array))};
+  return Load<Item>{reinterpret_cast<const Item*>(detail::first_element(array))};
 }
 
 template <class Input>
 auto inputs_of(std::string_view call, Input& input) {
-  if constexpr (std::is_integral_v<Input>) {
+  if constexpr (std::is_arithmetic_v<Input>) {
+    if constexpr (std::is_unsigned_v<Input> && sizeof(Input) == 8) {
+      if (input > INT64_MAX)
+        fail(ErrorKind::value, call, ": the count is ", input, ", but must be from 0 to 2^63 - 1");
+    }
     return Inputs<Indices, NoInput, std::int64_t>{
         index_range(call, static_cast<std::int64_t>(input)), {}, {}, {}};
   } else if constexpr (is_zip<std::remove_cv_t<Input>>) {
-    const auto first = held_elements(input.first);
-    const auto second = held_elements(input.second);
+    const auto first = detail::held_elements(input.first);
+    const auto second = detail::held_elements(input.second);
     return Inputs<std::remove_cv_t<decltype(first)>, std::remove_cv_t<decltype(second)>,
                   ElementOf<decltype(input.first)>, ElementOf<decltype(input.second)>>{
-        argument_of(call, "the first input", input.first),
-        argument_of(call, "the second input", input.second), first, second};
+        detail::argument_of(call, "the first input", input.first),
+        detail::argument_of(call, "the second input", input.second), first, second};
   } else {
     const auto array = treefold::view(input);
-    return Inputs<decltype(held_elements(array)), NoInput, ElementOf<Input>>{
-        argument_of(call, "in", array), {}, held_elements(array), {}};
+    return Inputs<decltype(detail::held_elements(array)), NoInput, ElementOf<Input>>{
+        detail::argument_of(call, "in", array), {}, detail::held_elements(array), {}};
   }
 }
 
 template <class Input>
-using InputsOf = decltype(inputs_of({}, std::declval<Input&>()));
+using InputsOf = decltype(detail::inputs_of({}, std::declval<Input&>()));
 
 }  // namespace detail
 
 template <detail::TypedArray A, detail::TypedArray B>
 auto zip(A&& first, B&& second) {
-  // Deduced by hand, since a view may be of const elements.
-  const auto a = treefold::view(std::forward<A>(first));
-  const auto b = treefold::view(std::forward<B>(second));
+  static_assert(
+      (std::is_lvalue_reference_v<A> || !detail::DenseRange<A> || std::ranges::borrowed_range<A>) &&
+          (std::is_lvalue_reference_v<B> || !detail::DenseRange<B> || std::ranges::borrowed_range<B>),
+      "treefold: a zip only views its arrays, so neither may be a temporary vector");
+  const auto a = treefold::view(first);
+  const auto b = treefold::view(second);
   return Zip<std::remove_pointer_t<decltype(a.handle)>, std::remove_pointer_t<decltype(b.handle)>>{a, b};
 }
 

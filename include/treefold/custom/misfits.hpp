@@ -70,6 +70,8 @@ constexpr bool custom_operator_fits() {
 
 template <class AnyExecutor, class Input, class Function>
 constexpr bool function_fits() {
+  static_assert(!std::is_floating_point_v<Input>,
+                "treefold: a count must be an integer, as in 1'000'000'000");
   constexpr bool typed = !Viewable<Input> || TypedArray<Input>;
   static_assert(typed,
                 "treefold: your own operator or function needs arrays whose type is known at compile time");
@@ -91,14 +93,22 @@ constexpr bool function_fits() {
   return false;
 }
 
+// Devices disagree on a float that is out of an integer's range.
+template <class From, class To>
+inline constexpr bool loses_its_kind = false;
+template <Element From, Element To>
+inline constexpr bool loses_its_kind<From, To> = can_be_nan<Native<From>> &&
+                                                 category(dtype_of<From>) > category(dtype_of<To>);
+
 // For an operator that combines values of type R into results of type T.
 template <class AnyExecutor, class R, class T, bool scans, class Operator>
 constexpr bool results_fit(Tag<Operator> /*tag*/) {
   constexpr bool custom = Custom<Operator>;
-  constexpr bool converts = std::is_convertible_v<R, T>;
+  constexpr bool converts = std::is_convertible_v<R, T> && !loses_its_kind<R, T>;
   static_assert(custom,
                 "treefold: with your own function, name the operator at compile time, as in treefold::sum");
-  static_assert(converts, "treefold: the elements must convert to the result's type");
+  static_assert(converts,
+                "treefold: the elements must convert to the result's type, and no float to an integer");
   if constexpr (custom && converts) return custom_operator_fits<AnyExecutor, T, Operator>();
   return false;
 }
@@ -117,5 +127,31 @@ constexpr bool results_fit(Tag<OpTag<op>> /*tag*/) {
   }
   return false;
 }
+
+// nvcc lets a template call a `__device__` function from the host, and the program then exits without a word.
+// It does object if the template is instantiated at once, as these are by a public function's signature.
+template <class AnyExecutor, class T, class Operator>
+auto call_on_host(const Operator* op, const T* value) {
+  if constexpr (HasIdentity<Operator, T>) static_cast<void>(op->identity());
+  if constexpr (may_use_cpu<AnyExecutor> && !is_device_lambda<Operator> && std::is_class_v<Operator> &&
+                std::is_invocable_v<const Operator&, const T&, const T&>)
+    static_cast<void>((*op)(*value, *value));
+}
+
+template <class AnyExecutor, class T, class Operator>
+using HostProbe = decltype(call_on_host<AnyExecutor, T, Operator>(nullptr, nullptr));
+
+template <class AnyExecutor, class Input, class Function>
+auto call_function_on_host() {
+  if constexpr (may_use_cpu<AnyExecutor> && !is_device_lambda<Function> &&
+                (!Viewable<Input> || TypedArray<Input>)) {
+    if constexpr (InputsOf<Input>::template suit<Function>)
+      return Tag<typename InputsOf<Input>::template CalledOnHost<Function>>{};
+  }
+}
+
+template <class AnyExecutor, class Input, class Function>
+using FunctionHostProbe =
+    decltype(call_function_on_host<AnyExecutor, std::remove_reference_t<Input>, Function>());
 
 }  // namespace treefold::detail

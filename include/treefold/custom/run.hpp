@@ -100,7 +100,7 @@ void run_custom(std::string_view call, const How& how, const AnyExecutor& execut
   const std::optional<T>& initial = how.options.initial;
   const bool has_start = initial || HasIdentity<Operator, T>;
   const Lines lines =
-      how.lines({call, executor, inputs.argument, argument_of(call, "out", out), inputs.in2()},
+      how.lines({call, executor, inputs.argument, detail::argument_of(call, "out", out), inputs.in2()},
                 LineOrder::fixed, has_start ? "" : "operator's result");
   if constexpr (How::scans) {
     if (how.options.exclusive && !has_start)
@@ -108,8 +108,8 @@ void run_custom(std::string_view call, const How& how, const AnyExecutor& execut
            ": an exclusive scan needs an initial value, or an operator with identity()");
   }
   Held<T> start{};
-  if constexpr (HasIdentity<Operator, T>) start = hold<T>(op.identity());
-  if (initial) start = hold<T>(*initial);
+  if constexpr (HasIdentity<Operator, T>) start = detail::hold<T>(op.identity());
+  if (initial) start = detail::hold<T>(*initial);
 
   on_its_side(call, executor, [&]<class Side>(Side side) {
     const auto source = [&] {
@@ -122,7 +122,10 @@ void run_custom(std::string_view call, const How& how, const AnyExecutor& execut
     }();
     using Combine = WithNeutral<CustomOperator<Side, T, Operator>>;
     const Task<Combine, std::remove_cv_t<decltype(source)>, Store<Held<T>>> task = {
-        {{op}}, source, {reinterpret_cast<Held<T>*>(first_element(out))}, {{start, 1}, initial.has_value()}};
+        {{op}},
+        source,
+        {reinterpret_cast<Held<T>*>(detail::first_element(out))},
+        {{start, 1}, initial.has_value()}};
     how.run(side, executor, task, lines);
   });
 }
@@ -147,9 +150,9 @@ void run_custom(std::string_view call, const How& how, const AnyExecutor& execut
   using R = typename AnyInputs::template ResultOf<Function>;
   using Value = TypeOf<working_dtype(op, dtype_of<R>, dtype_of<T>)>;
   Job job = checked_job(call, op, dtype_of<R>, dtype_of<T>, {.initial = how.options.initial});
-  job.out = first_element(out);
+  job.out = detail::first_element(out);
   const Lines lines =
-      how.lines({call, executor, inputs.argument, argument_of(call, "out", out), inputs.in2()},
+      how.lines({call, executor, inputs.argument, detail::argument_of(call, "out", out), inputs.in2()},
                 line_order(job), lacking_identity(job));
   job.average.length = lines.length;
 
@@ -163,7 +166,7 @@ void run_custom(std::string_view call, const How& how, const AnyExecutor& execut
     } else {
       const auto prepared = prepare<family_of(lowered(op, dtype_of<T>)), Value>(job);
       using Operator = decltype(prepared.op);
-      auto sink = sink_for<How::scans, typename Operator::Output>(first_element(out));
+      auto sink = sink_for<How::scans, typename Operator::Output>(detail::first_element(out));
       how.run(side, executor,
               Task<Operator, decltype(source), decltype(sink)>{prepared.op, source, sink, prepared.outside},
               lines);
@@ -179,7 +182,7 @@ void checked_run(std::string_view call, const How& how, const AnyExecutor& execu
   if constexpr (!std::is_const_v<T> && function_fits<AnyExecutor, Input, Function>()) {
     using R = typename InputsOf<Input>::template ResultOf<Function>;
     if constexpr (results_fit<AnyExecutor, R, T, How::scans>(Tag<Operator>{}))
-      run_custom(call, how, executor, inputs_of(call, input), out, function, op);
+      detail::run_custom(call, how, executor, detail::inputs_of(call, input), out, function, op);
   }
 }
 
@@ -187,12 +190,12 @@ void checked_run(std::string_view call, const How& how, const AnyExecutor& execu
 template <class T, class Initial, class AnyExecutor, class Input, class Function, class Operator>
 T run_to_host(std::string_view call, const CustomReduceOptions<Initial>& options, const AnyExecutor& executor,
               Input& input, const Function& function, const Operator& op) {
-  const auto inputs = inputs_of(call, input);
+  const auto inputs = detail::inputs_of(call, input);
   alignas(T) Held<T> result{};
   fetch_result(call, executor, input_shape(call, inputs.argument, inputs.in2()), options.axes, &result,
                sizeof(T), [&](void* out) {
-                 checked_run(call, Reducing<Initial>{options}, executor, input,
-                             view(static_cast<T*>(out), {}), function, op);
+                 detail::checked_run(call, Reducing<Initial>{options}, executor, input,
+                                     treefold::view(static_cast<T*>(out), {}), function, op);
                });
   return unhold<T>(result);
 }

@@ -33,7 +33,7 @@ T* first_element(T* handle, std::int64_t byte_offset) {
 
 template <class AnyView>
 auto* first_element(const AnyView& view) {
-  return first_element(view.handle, view.byte_offset);
+  return detail::first_element(view.handle, view.byte_offset);
 }
 
 // Throws if the view's type is unknown. `call` starts the message.
@@ -41,7 +41,8 @@ Argument argument_of(std::string_view call, std::string_view name, const AnyCons
 
 template <class T>
 Argument argument_of(std::string_view /*call*/, std::string_view name, const View<T>& view) {
-  return {name, view.space, first_element(view), sizeof(T), alignof(T), "its type", view.shape, view.strides};
+  return {name,       view.space,  detail::first_element(view), sizeof(T), alignof(T), "its type",
+          view.shape, view.strides};
 }
 
 // The indices from 0 to `count` - 1.

@@ -56,10 +56,8 @@ struct Request {
   RunLayout run;
   ArrayFacts in;
   ArrayFacts out;
-  // The arrays that the source reads. They differ from `in` if it applies a function, and an index range has
-  // none.
-  ArrayFacts first = in;
-  ArrayFacts second = {};
+  bool in_place = false;    // whether the output is one of the inputs
+  bool of_indices = false;  // whether the source is a function of an index range
 };
 
 struct Grid {
@@ -86,7 +84,6 @@ struct Prefetch {
   std::int64_t end;
   std::int64_t step;  // in fixed point: rounded to bytes, it would drift by megabytes over a large grid
   int bytes;
-  bool second_too;  // the same bytes of a second input
 };
 inline constexpr int prefetch_fraction_bits = 8;
 
