@@ -96,8 +96,8 @@ std::vector<Extent3> every_size() {
   return shapes;
 }
 
-const std::vector<Extent3> some_shapes = {1,   2,   3,    20,   24,     32,         33,         96,
-                                          255, 256, 1000, 1024, {5, 7}, {1, 1, 64}, {16, 8, 8}, {3, 11, 13}};
+const std::vector<Extent3> some_shapes = {
+    1, 2, 3, 20, 24, 32, 33, 96, 136, 255, 256, 1000, 1024, {5, 7}, {1, 1, 64}, {16, 8, 8}, {3, 11, 13}};
 
 TEST_F(Block, EverySize) {
   check_blocks<HashCase, 1>(every_size());

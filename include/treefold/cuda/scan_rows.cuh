@@ -107,23 +107,26 @@ class WarpSpan {
     return (count_ - lane_index() + warp_size - 1) >> lane_bits;
   }
 
-  // In parts, as a whole run would not fit the registers that a thread is allowed.
+  // A wide run goes in parts, as it would not fit the registers that a thread is allowed.
   TREEFOLD_DEVICE void load_through_registers(Offsets place) const {
-    using Loaded = typename TileTypes<Task>::Item;
-    constexpr int part =
-        Types::run_items * sizeof(Loaded) <= part_target_bytes ? Types::run_items : Types::part_items;
-    const ShortOffsets step = plan_.lines.along;
+    if constexpr (Types::run_items * sizeof(typename TileTypes<Task>::Item) <= part_target_bytes) {
+      load_part<Types::run_items>(place, 0, valid_items());
+    } else {
+      constexpr int part = Types::part_items;
 #pragma unroll 1
-    for (int at = 0; at < Types::run_items; at += part) {
-      with_count<part>(valid_items() - at, [&](int valid) {
-        Loaded loaded[part] = {};
-        load_items<part>(task_, place + step * (at * warp_size + lane_index()), step.times(warp_size), valid,
-                         loaded);
-#pragma unroll
-        for (int k = 0; k < part; ++k)
-          shared_at<Item>(item_slot(at + k)) = TileTypes<Task>::value_of(loaded[k]);
-      });
+      for (int at = 0; at < Types::run_items; at += part)
+        with_count<part>(valid_items() - at, [&](int valid) { load_part<part>(place, at, valid); });
     }
+  }
+
+  template <int count>
+  TREEFOLD_DEVICE void load_part(Offsets place, int at, int valid) const {
+    const ShortOffsets step = plan_.lines.along;
+    typename TileTypes<Task>::Item loaded[count] = {};
+    load_items<count>(task_, place + step * (at * warp_size + lane_index()), step.times(warp_size), valid,
+                      loaded);
+#pragma unroll
+    for (int k = 0; k < count; ++k) shared_at<Item>(item_slot(at + k)) = TileTypes<Task>::value_of(loaded[k]);
   }
 
   TREEFOLD_DEVICE void read_vectors(int first, Accumulator* values) const {
