@@ -53,7 +53,7 @@ TEST_P(Custom, ABillionTermsOfLeibniz) {
 }
 
 TEST_P(Custom, ARangePast32Bits) {
-  if (GetParam().cpu && GetParam().cpu->threads != 7) GTEST_SKIP() << "once on the CPU is enough";
+  if (const auto cpu = GetParam().cpu; cpu && cpu->threads != 7) GTEST_SKIP() << "once on the CPU is enough";
   constexpr std::uint64_t n = (1ULL << 32) + 12'345;
   __extension__ using Exact = unsigned __int128;
   EXPECT_EQ(transform_reduce(executor(), n, Square{}, sum),

@@ -63,6 +63,7 @@ TEST(GpuPlan, WarpsOverlapOnlyForMisalignedOutputThatIsNotTheInput) {
   const auto overlap = [](std::int64_t columns, std::uintptr_t out) {
     Request request = request_for(scan);
     request.out.address = out;
+    request.in_place = out == in_address;
     const auto plan = plan_columns(dense_lines({1000, columns}, 0, scan), request);
     return plan ? plan->overlap : -1;
   };
