@@ -1,4 +1,4 @@
-// Scans one value from each thread of a small block. They all go through shared memory to the first warp,
+// Scans one value from each thread of a small block. They all go through shared memory to one warp,
 // which takes eight to a lane. That costs far fewer shuffles than a tree in every warp does.
 #pragma once
 
@@ -21,9 +21,10 @@ class Rake {
                                    int thread, int threads) {
     at(thread) = value;
     __syncthreads();
-    if (thread < warp_size) {
-      const bool real = thread * run < threads;
-      Accumulator* places = &at(thread * run);
+    if (static_cast<unsigned>(thread) / warp_size == raking_warp(threads)) {
+      const int lane = thread & (warp_size - 1);
+      const bool real = lane * run < threads;
+      Accumulator* places = &at(lane * run);
       Accumulator values[run] = {};
       Accumulator run_total = {};
       if (real) {
@@ -32,12 +33,12 @@ class Rake {
         run_total = reduce_run<run>(op, values);
       }
       // A built-in operator can take the idle lanes' zeros, which reach no result.
-      const LaneTree<Accumulator> lanes(op, &run_total, thread, real || HasNeutral<Operator> ? 1 : 0);
+      const LaneTree<Accumulator> lanes(op, &run_total, lane, real || HasNeutral<Operator> ? 1 : 0);
       if (real) {
         scan_leaf<kind, run>(op, values, run, start, [&](const auto& add) { lanes.earlier(add); });
 #pragma unroll
         for (int k = 0; k < run; ++k) places[k] = values[k];
-        if ((thread + 1) * run == threads) total_ = lanes.prefix();
+        if ((lane + 1) * run == threads) total_ = lanes.prefix();
       }
     }
     __syncthreads();
@@ -56,6 +57,11 @@ class Rake {
   // A vector's gap after each row of banks keeps the lanes' runs out of each other's way.
   static constexpr unsigned row = 128 / sizeof(Accumulator);
   static constexpr unsigned gap = 16 / sizeof(Accumulator);
+
+  // Any whole warp will do. Varying it among blocks has measured no faster than always taking the first.
+  TREEFOLD_DEVICE static unsigned raking_warp(int threads) {
+    return threads < 4 * warp_size ? 0 : (blockIdx.x + blockIdx.y + 1) * 0x9e3779b1U >> 30;
+  }
 
   TREEFOLD_DEVICE Accumulator& at(unsigned thread) { return places_[thread + thread / row * gap]; }
 
