@@ -1,4 +1,5 @@
-// What a back end must do. Everything that reaches it has been checked.
+// What a back end must do. Everything that reaches it has been checked, but for what is in the arrays. A
+// fault there is thrown by the call, or else by the next `wait`.
 #pragma once
 
 #include <cstddef>
@@ -6,7 +7,10 @@
 #include <string>
 #include <string_view>
 
+#include "keys.hpp"
+#include "treefold/core/axpby.hpp"
 #include "treefold/plan/job.hpp"
+#include "treefold/plan/segments.hpp"
 
 namespace treefold::detail {
 
@@ -23,6 +27,18 @@ class Backend {
   // There is at least one result.
   virtual void reduce(const Job& job, const Lines& lines) const = 0;
   virtual void scan(const Job& job, const Lines& lines, ScanKind kind) const = 0;
+  virtual void axpby(const Axpby& call) const = 0;
+
+  // There is at least one feature. With a count of 0 there is still an offset to check.
+  virtual void reduce_segments(const Job& job, const Segments& segments) const = 0;
+  virtual void scan_segments(const Job& job, const Segments& segments, ScanKind kind) const = 0;
+  virtual void find_runs(const RunSearch& search) const = 0;
+  virtual void sort_keys(const KeySort& sort) const = 0;
+  // Checks the offsets, unless they are trusted, and works out how to share the segments out when they hold
+  // values of the type `working`. `keep(bytes)` gives memory for that, if it needs any.
+  [[nodiscard]] virtual Schedule schedule(const Segments& segments, DType working,
+                                          const std::function<void*(std::size_t)>& keep) const = 0;
+
   virtual void wait() const = 0;
 
   // Throws if the back end can tell that its kernels cannot reach `address`. `what` names the argument.

@@ -7,6 +7,7 @@
 
 #include "backend.hpp"
 #include "treefold/core/affine.hpp"
+#include "treefold/core/fill.hpp"
 
 namespace treefold::detail {
 
@@ -46,6 +47,11 @@ auto task_of(const Job& job, const Prepared<Operator>& prepared, const Source& s
       prepared.op, source, {job.out, job.out_type}, prepared.outside};
 }
 
+template <class Task>
+Fill<typename Task::Sink> fill_of(const Job& job, const Task& /*task*/) {
+  return {job.fill.has_value(), Number::of(job.fill.value_or(0))};
+}
+
 template <class T>
 auto recurrence_task(const Job& job) {
   const StartingValues<T> starts = {job.initial || job.starts != nullptr,
@@ -76,7 +82,7 @@ void visit_task_in(const Job& job, const Visitor& visitor) {
     visitor(task_of(job, prepare<Family::sum, RealOf<T>>(job),
                     Mapped<SquaredDeviation, LoadAny<T>, Load<T>>{{}, in, means}));
   } else if constexpr (family == Family::counted) {
-    if (job.op == Op::mean)
+    if (!takes_two_passes(job.op))
       return visitor(task_of(job, counted_sum<T>(job), Mapped<CountUnlessNan, LoadAny<T>>{{}, in}));
     visitor(task_of(job, counted_sum<RealOf<T>>(job),
                     Mapped<CountUnlessNan, LoadAny<T>, Load<T>>{{}, in, means}));

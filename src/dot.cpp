@@ -2,7 +2,7 @@
 #include "treefold/dot.hpp"
 
 #include "backend.hpp"
-#include "treefold/core/message.hpp"
+#include "checks/types.hpp"
 #include "treefold/plan/call.hpp"
 
 namespace treefold::detail {
@@ -15,13 +15,8 @@ void dot(const Executor& executor, const AnyConstView& x, const AnyConstView& y,
   const Argument first = argument_of(call, "x", x);
   const Argument second = argument_of(call, "y", y);
   const Argument output = argument_of(call, "out", out);
-  for (const Argument* input : {&first, &second}) {
-    const DType type = (input == &first ? x : y).dtype;
-    if (out.dtype == DType::boolean || !widens(type, out.dtype)) {
-      fail(ErrorKind::type, call, ": ", input->name, " is ", type, ", which cannot give ", out.dtype,
-           "; the result type must be a number as wide as both inputs");
-    }
-  }
+  check_factor_type(call, "x", x.dtype, out.dtype);
+  check_factor_type(call, "y", y.dtype, out.dtype);
   // The planners follow the first input, so it should be the one that is not broadcast. A product commutes.
   const bool swapped = element_count(y.shape) > element_count(x.shape);
   const Argument& in = swapped ? second : first;

@@ -15,7 +15,7 @@ constexpr auto short_dtype_names =
                                      "bf16", "f32", "f64", "c64", "c128"});
 constexpr auto op_names =
     std::to_array<std::string_view>({"sum", "prod", "min", "max", "any", "all", "argmin", "argmax", "mean",
-                                     "var", "std", "norm", "logsumexp"});
+                                     "var", "std", "norm", "logsumexp", "count"});
 
 template <class Enum>
 std::optional<Enum> find(const auto& names, std::string_view text) {

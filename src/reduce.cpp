@@ -4,6 +4,7 @@
 #include "backend.hpp"
 #include "treefold/core/message.hpp"
 #include "treefold/plan/call.hpp"
+#include "two_passes.hpp"
 
 namespace treefold::detail {
 namespace {
@@ -19,18 +20,11 @@ Lines numbered(Lines lines, std::int64_t Offsets::* offset) {
   return lines;
 }
 
-// The first pass leaves each line's mean in the accumulator's type, and the second reads it as an input.
-void reduce_in_two_passes(const Backend& backend, Job job, const Lines& lines) {
-  Job mean = job;
-  mean.family = job.skip_nan ? Family::counted : Family::sum;
-  mean.op = Op::mean;
-  mean.out_type = job.in2_type = working_dtype(job.op, job.in_type, job.out_type);
-  mean.average = {Averaging::quotient, lines.length, 0};
-  backend.with_temporary(lines.count * size_of(mean.out_type), [&](void* means) {
-    job.in2 = mean.out = means;
-    backend.reduce(mean, numbered(lines, &Offsets::out));
-    backend.reduce(job, numbered(lines, &Offsets::in2));
-  });
+// A count that skips nothing is known without reading anything.
+Lines emptied(const Lines& lines) {
+  Axes nothing;
+  nothing.push_back({0, {}});
+  return plan_lines(lines.across, nothing, lines.origin, LineOrder::fixed);
 }
 
 }  // namespace
@@ -38,8 +32,13 @@ void reduce_in_two_passes(const Backend& backend, Job job, const Lines& lines) {
 void reduce(const Executor& executor, Job job, const Lines& lines) {
   if (lines.count == 0) return;
   job.average.length = lines.length;
-  if (takes_two_passes(job.op)) return reduce_in_two_passes(executor.backend(), job, lines);
-  executor.backend().reduce(job, lines);
+  const Backend& backend = executor.backend();
+  if (takes_two_passes(job.op)) {
+    return in_two_passes(backend, job, lines.count, [&](const Job& pass, std::int64_t Offsets::* means) {
+      backend.reduce(pass, numbered(lines, means));
+    });
+  }
+  backend.reduce(job, job.op == Op::count && !job.skip_nan ? emptied(lines) : lines);
 }
 
 void reduce(const Executor& executor, const AnyConstView& in, const AnyView& out, Op op,

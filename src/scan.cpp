@@ -2,7 +2,7 @@
 #include "treefold/scan.hpp"
 
 #include "backend.hpp"
-#include "treefold/core/message.hpp"
+#include "checks/types.hpp"
 #include "treefold/plan/call.hpp"
 
 namespace treefold::detail {
@@ -16,8 +16,7 @@ void scan(const Executor& executor, const AnyConstView& in, const AnyView& out, 
   constexpr std::string_view call = "scan";
   const Argument input = argument_of(call, "in", in);
   const Argument output = argument_of(call, "out", out);
-  if (!has_scan(op))
-    fail(ErrorKind::value, call, ": ", op, " has no scan; use sum, prod, min, max, any, all or logsumexp");
+  check_has_scan(call, op);
   Job job = checked_job(call, op, in.dtype, out.dtype, {options.initial, options.skip_nan});
   job.in = input.first;
   job.out = first_element(out);

@@ -47,6 +47,29 @@ struct ScanOptions {
   bool skip_nan = false;
 };
 
+// For segments and for runs of keys.
+struct SegmentReduceOptions {
+  std::optional<Scalar> initial = std::nullopt;
+  std::optional<Scalar> fill = std::nullopt;  // an empty segment's result, in place of the usual one
+  bool skip_nan = false;
+  double ddof = 0;
+};
+
+struct SegmentScanOptions {
+  bool exclusive = false;
+  bool reverse = false;  // flips each segment
+  std::optional<Scalar> initial = std::nullopt;
+  bool skip_nan = false;
+};
+
+struct ScatterOptions {
+  std::optional<Scalar> initial = std::nullopt;
+  std::optional<Scalar> fill = std::nullopt;
+  bool skip_nan = false;
+  double ddof = 0;
+  bool drop_out_of_range = false;  // leave out a value whose key names no group, which is otherwise an error
+};
+
 // The same for your own operator on T.
 template <class T>
 struct CustomReduceOptions {
@@ -60,6 +83,26 @@ struct CustomScanOptions {
   bool exclusive = false;
   bool reverse = false;
   std::optional<T> initial = std::nullopt;
+};
+
+template <class T>
+struct CustomSegmentReduceOptions {
+  std::optional<T> initial = std::nullopt;
+  std::optional<T> fill = std::nullopt;
+};
+
+template <class T>
+struct CustomSegmentScanOptions {
+  bool exclusive = false;
+  bool reverse = false;
+  std::optional<T> initial = std::nullopt;
+};
+
+template <class T>
+struct CustomScatterOptions {
+  std::optional<T> initial = std::nullopt;
+  std::optional<T> fill = std::nullopt;
+  bool drop_out_of_range = false;
 };
 
 }  // namespace treefold

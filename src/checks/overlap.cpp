@@ -82,12 +82,12 @@ void check_overlap(std::string_view call, const Argument& in, const Argument& ou
   if (element_count(out.shape) == 0) return;
   const Footprint written(out);
   if (!written.elements_distinct()) {
-    fail(ErrorKind::overlap, call, ": out may overlap itself, with shape ", out.shape, " and strides ",
-         out.strides, "; each result needs a place of its own");
+    fail(ErrorKind::overlap, call, ": ", out.name, " may overlap itself, with shape ", out.shape,
+         " and strides ", out.strides, "; each result needs a place of its own");
   }
   if (in.element_bytes == 0 || element_count(in.shape) == 0 || apart(Footprint(in), written)) return;
   if (in_place == InPlace::allowed && same_elements(in, out)) return;
-  fail(ErrorKind::overlap, call, ": out overlaps ", in.name, " (it starts ",
+  fail(ErrorKind::overlap, call, ": ", out.name, " overlaps ", in.name, " (it starts ",
        static_cast<const std::byte*>(out.first) - static_cast<const std::byte*>(in.first), " bytes from it)",
        in_place == InPlace::allowed ? "; to run in place they need the same address, strides and element size"
                                     : "; give it memory of its own");

@@ -20,7 +20,7 @@ void check_types(std::string_view call, Op op, DType in, DType out) {
     fail(ErrorKind::type, call, ": ", op, " does not take ", category(in) == Category::complex ? in : out,
          ", since complex numbers have no order");
   }
-  if (op == Op::any || op == Op::all || finds_position(op))
+  if (has_one_result_type(op))
     fail(ErrorKind::type, call, ": ", op, " gives ", result_dtype(op, in), ", but out is ", out);
   std::string wanted =
       join(measures(op) ? real_part(in) : in, measures(op) ? " or a wider real one" : " or a wider one");
@@ -59,7 +59,7 @@ IntegerRange range_of(DType type) {
 }
 
 void check_options(std::string_view call, Op op, const JobOptions& options) {
-  if (options.initial && (averages(op) || op == Op::norm))
+  if (options.initial && !takes_initial(op))
     fail(ErrorKind::value, call, ": ", op, " takes no initial value");
   if (options.ddof == 0) return;
   if (!takes_two_passes(op))
@@ -87,16 +87,33 @@ Scalar checked_number(std::string_view call, std::string_view argument, const Sc
        " holds whole numbers from ", range.lowest, " to ", range.highest);
 }
 
+Scalar converted_number(std::string_view call, std::string_view argument, const Scalar& number, DType type) {
+  const Scalar checked = checked_number(call, argument, number, type);
+  return visit_dtype(type, [&]<class T>(Tag<T>) { return Scalar(canonical(value_as<T>(checked))); });
+}
+
+void check_has_scan(std::string_view call, Op op) {
+  if (!has_scan(op))
+    fail(ErrorKind::value, call, ": ", op, " has no scan; use sum, prod, min, max, any, all or logsumexp");
+}
+
+void check_factor_type(std::string_view call, std::string_view argument, DType type, DType out) {
+  if (out != DType::boolean && widens(type, out)) return;
+  fail(ErrorKind::type, call, ": ", argument, " is ", type, ", which cannot give ", out,
+       "; the result type must be a number as wide as both inputs");
+}
+
 Job checked_job(std::string_view call, Op op, DType in, DType out, const JobOptions& options) {
-  if (op > Op::logsumexp) fail(ErrorKind::value, call, ": op has the unknown value ", static_cast<int>(op));
+  if (op > Op::count) fail(ErrorKind::value, call, ": op has the unknown value ", static_cast<int>(op));
   check_types(call, op, in, out);
   check_options(call, op, options);
   Job job = {family_of(lowered(op, out)), lowered(op, out), nullptr, in, nullptr, out};
   job.skip_nan = options.skip_nan && category(in) > Category::integer;
   if (options.initial)
     job.initial = checked_number(call, "initial", *options.initial, finds_position(op) ? in : out);
-  if (averages(op)) {
+  if (averages(op) || op == Op::count) {
     job.average = {op == Op::std ? Averaging::root_of_quotient : Averaging::quotient, 0, options.ddof};
+    if (op == Op::count) job.average.how = Averaging::divisor;
     if (job.skip_nan) job.family = Family::counted;
   }
   return job;

@@ -10,4 +10,12 @@ namespace treefold::detail {
 // A float type takes any real number, rounded. An integer one takes only those that it holds exactly.
 Scalar checked_number(std::string_view call, std::string_view argument, const Scalar& number, DType type);
 
+// The same, converted to `type`.
+Scalar converted_number(std::string_view call, std::string_view argument, const Scalar& number, DType type);
+
+void check_has_scan(std::string_view call, Op op);
+
+// That an input of a product can give results of type `out`.
+void check_factor_type(std::string_view call, std::string_view argument, DType type, DType out);
+
 }  // namespace treefold::detail

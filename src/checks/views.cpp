@@ -68,6 +68,26 @@ void check_argument(std::string_view call, const Argument& array, const Backend&
   backend.check_reachable(array.first, array.name);
 }
 
+void check_vector(std::string_view call, const Argument& array, const Backend& backend, std::int64_t length,
+                  std::string_view because) {
+  check_argument(call, array, backend);
+  if (length >= 0 && array.shape != Dims{length}) {
+    fail(ErrorKind::shape, call, ": ", array.name, " has shape ", array.shape, ", but needs ", Dims{length},
+         ", ", because);
+  }
+  if (array.shape.size() != 1)
+    fail(ErrorKind::shape, call, ": ", array.name, " has shape ", array.shape, ", but needs one axis");
+}
+
+IndexArray checked_indices(std::string_view call, std::string_view name, const AnyConstView& view,
+                           IndexKind kind) {
+  if (category(view.dtype) != Category::integer || (kind == IndexKind::position && size_of(view.dtype) < 4)) {
+    fail(ErrorKind::type, call, ": ", name, " is ", view.dtype, ", but must be integers",
+         kind == IndexKind::position ? " of 32 or 64 bits" : "");
+  }
+  return {first_element(view), view.dtype, step_along(view.shape, view.strides, 0)};
+}
+
 int checked_axis(std::string_view call, std::int64_t axis, const Dims& shape) {
   const int rank = shape.size();
   if (axis < -rank || axis >= rank) {

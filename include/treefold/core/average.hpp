@@ -1,5 +1,5 @@
-// Turns a line's sum into a mean, a variance or a deviation on its way out, so that they all use the sum's
-// kernels.
+// Turns a line's sum into a mean, a variance, a deviation or a count on its way out, so that they all use the
+// sum's kernels.
 #pragma once
 
 #include <cstdint>
@@ -9,7 +9,12 @@
 
 namespace treefold::detail {
 
-enum class Averaging : std::uint8_t { none, quotient, root_of_quotient };
+enum class Averaging : std::uint8_t {
+  none,
+  quotient,
+  root_of_quotient,
+  divisor,  // alone, as an int64: the count
+};
 
 struct Average {
   Averaging how = Averaging::none;
@@ -33,6 +38,10 @@ TREEFOLD_INLINE double averaged(double sum, const Average& average) {
 // Out of line, since a kernel may write results in a dozen places.
 template <class T>
 TREEFOLD_OUTLINE void store_average(StoreAny<T> sink, std::int64_t offset, T sum, Average average) {
+  if (average.how == Averaging::divisor) {
+    static_cast<std::int64_t*>(sink.data)[offset] = average.length;
+    return;
+  }
   sink.visit([&]<class Stored>(const Store<T, Stored>& typed) {
     if constexpr (is_complex<T>) {
       const Complex<double> exact = convert<Complex<double>>(sum);

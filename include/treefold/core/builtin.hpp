@@ -33,7 +33,7 @@ constexpr Op lowered(Op op, DType out) {
 }
 
 constexpr Family family_of(Op op) {
-  if (op == Op::sum || op == Op::mean) return Family::sum;
+  if (op == Op::sum || op == Op::mean || op == Op::count) return Family::sum;
   if (op == Op::prod) return Family::product;
   if (compares(op)) return finds_position(op) ? Family::arg_extremum : Family::extremum;
   if (takes_two_passes(op)) return Family::deviation;
@@ -43,6 +43,7 @@ constexpr Family family_of(Op op) {
 
 // The type that a call's elements are converted to.
 constexpr DType working_dtype(Op op, DType in, DType out) {
+  if (op == Op::count) out = result_dtype(Op::mean, in);
   const DType type = finds_position(op) ? in : out;
   if (measures(op) && category(in) == Category::complex)
     return out == DType::float64 ? DType::complex128 : DType::complex64;

@@ -24,7 +24,8 @@ enum class Op : std::uint8_t {
   var,
   std,
   norm,
-  logsumexp
+  logsumexp,
+  count,
 };
 
 // An operator chosen at compile time, which lets a call deduce its result type.
@@ -47,6 +48,7 @@ TREEFOLD_CONSTANT OpTag<Op::std> std;
 TREEFOLD_CONSTANT OpTag<Op::norm> norm;
 TREEFOLD_CONSTANT OpTag<Op::logsumexp> logsumexp;
 TREEFOLD_CONSTANT OpTag<Op::logsumexp> logcumsumexp;  // as its scan is usually called
+TREEFOLD_CONSTANT OpTag<Op::count> count;
 
 std::string_view name(Op op);
 std::optional<Op> parse_op(std::string_view text);
@@ -57,17 +59,21 @@ constexpr bool finds_position(Op op) { return op == Op::argmin || op == Op::argm
 constexpr bool compares(Op op) { return op == Op::min || op == Op::max || finds_position(op); }
 constexpr bool takes_two_passes(Op op) { return op == Op::var || op == Op::std; }
 constexpr bool averages(Op op) { return op == Op::mean || takes_two_passes(op); }
+constexpr bool has_one_result_type(Op op) {
+  return op == Op::any || op == Op::all || finds_position(op) || op == Op::count;
+}
 // These give a real number for complex elements.
 constexpr bool measures(Op op) { return op == Op::norm || takes_two_passes(op); }
 constexpr bool needs_floats(Op op) { return averages(op) || op == Op::norm || op == Op::logsumexp; }
-constexpr bool has_scan(Op op) { return !finds_position(op) && !averages(op) && op != Op::norm; }
+constexpr bool takes_initial(Op op) { return !averages(op) && op != Op::norm && op != Op::count; }
+constexpr bool has_scan(Op op) { return !finds_position(op) && takes_initial(op); }
 
 }  // namespace detail
 
 // The type that NumPy would give.
 constexpr DType result_dtype(Op op, DType input) {
   if (op == Op::any || op == Op::all) return DType::boolean;
-  if (detail::finds_position(op)) return DType::int64;
+  if (detail::finds_position(op) || op == Op::count) return DType::int64;
   if (detail::measures(op)) input = detail::real_part(input);
   if (detail::compares(op) || detail::category(input) > detail::Category::integer) return input;
   if (detail::needs_floats(op)) return DType::float64;
@@ -80,7 +86,7 @@ namespace detail {
 constexpr bool gives(Op op, DType in, DType out) {
   const bool complex = category(in) == Category::complex || category(out) == Category::complex;
   if (complex && (compares(op) || op == Op::logsumexp)) return false;
-  if (op == Op::any || op == Op::all || finds_position(op)) return out == result_dtype(op, in);
+  if (has_one_result_type(op)) return out == result_dtype(op, in);
   if (measures(op)) return category(out) == Category::real && widens(real_part(in), out);
   return widens(in, out) && (!needs_floats(op) || category(out) >= Category::real);
 }

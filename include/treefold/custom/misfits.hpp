@@ -117,13 +117,14 @@ template <class AnyExecutor, class R, class T, bool scans, Op op>
 constexpr bool results_fit(Tag<OpTag<op>> /*tag*/) {
   constexpr bool numbers = Element<R> && Element<T>;
   static_assert(numbers, "treefold: a built-in operator takes only numbers; pass your own for this type");
-  static_assert(scans || !takes_two_passes(op), "treefold: var and std take an array, and no function");
+  constexpr bool takes_functions = !takes_two_passes(op) && op != Op::count;
+  static_assert(scans || takes_functions, "treefold: var, std and count take an array, and no function");
   static_assert(!scans || has_scan(op), "treefold: this operator has no scan");
   if constexpr (numbers) {
     constexpr bool offered = gives(op, dtype_of<R>, dtype_of<T>);
     static_assert(
         offered, "treefold: this operator cannot give the result's type from the function's; it only widens");
-    return offered && (scans ? has_scan(op) : !takes_two_passes(op));
+    return offered && (scans ? has_scan(op) : takes_functions);
   }
   return false;
 }

@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "treefold/core/builtin.hpp"
-#include "treefold/core/scalar.hpp"
+#include "treefold/core/number.hpp"
 #include "treefold/cpu/float_mode.hpp"
 #include "treefold/executor.hpp"
 #include "treefold/plan/lines.hpp"
@@ -35,6 +35,9 @@ struct Job {
   std::uint64_t offset = 0;
   const void* totals = nullptr;
   Average average = {};
+
+  // The result of an empty segment, with the type of `out`.
+  std::optional<Scalar> fill = std::nullopt;
 
   // A recurrence's one factor, in place of `in2`, and its starting values, in place of `initial`.
   std::optional<Scalar> factor = std::nullopt;
@@ -72,11 +75,7 @@ inline std::string_view lacking_identity(const Job& job) {
 template <class Value>
 Value value_as(const Scalar& scalar) {
   const StandardFloatMode mode;
-  Value value{};
-  visit_dtype(scalar.dtype(), [&]<class T>(Tag<T>) {
-    if constexpr (convertible<T, Value>) value = convert<Value>(read(static_cast<const T*>(scalar.data())));
-  });
-  return value;
+  return read_as<Value>(scalar.data(), scalar.dtype());
 }
 
 template <class Value>

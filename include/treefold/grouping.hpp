@@ -1,0 +1,41 @@
+// Unsorted keys, sorted once and kept for any number of calls to `scatter_reduce`.
+#pragma once
+
+#include <cstdint>
+
+#include "treefold/buffer.hpp"
+#include "treefold/core/view.hpp"
+#include "treefold/executor.hpp"
+
+namespace treefold {
+
+struct GroupingOptions {
+  bool drop_out_of_range = false;  // leave out a value whose key names no group, which is otherwise an error
+};
+
+// Owns its memory, on the executor's device, and no longer needs the keys once the queued work is done.
+class Grouping {
+ public:
+  template <Viewable Keys>
+  Grouping(const Executor& executor, Keys&& keys, std::int64_t groups, const GroupingOptions& options = {})
+      : Grouping(Erased{}, executor, treefold::view(keys), groups, options) {}
+
+  [[nodiscard]] std::int64_t groups() const { return offsets_.shape()[0] - 1; }
+  // The number of keys.
+  [[nodiscard]] std::int64_t size() const { return order_.shape()[0]; }
+
+  // Group g is the values at order[offsets[g]] up to order[offsets[g + 1] - 1], which rise. Both are int32 if
+  // that can hold `size()`, and otherwise int64.
+  [[nodiscard]] const AnyBuffer& offsets() const { return offsets_; }
+  [[nodiscard]] const AnyBuffer& order() const { return order_; }
+
+ private:
+  struct Erased {};
+  Grouping(Erased, const Executor& executor, const AnyConstView& keys, std::int64_t groups,
+           const GroupingOptions& options);
+
+  AnyBuffer order_;
+  AnyBuffer offsets_;
+};
+
+}  // namespace treefold

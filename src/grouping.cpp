@@ -1,0 +1,38 @@
+#include "treefold/grouping.hpp"
+
+#include "checks/views.hpp"
+#include "treefold/core/message.hpp"
+
+namespace treefold {
+namespace detail {
+namespace {
+
+constexpr const char* call = "Grouping";
+
+// Checks the arguments before anything is allocated.
+AnyBuffer room_for_order(const Executor& executor, const AnyConstView& keys, std::int64_t groups) {
+  check_vector(call, argument_of(call, "keys", keys), executor.backend());
+  static_cast<void>(checked_indices(call, "keys", keys, IndexKind::key));
+  if (!is_below(groups, max_ragged_extent + 1))
+    fail(ErrorKind::value, call, ": groups is ", groups, ", but must be from 0 to 2^55");
+  return {executor, index_type_for(keys.shape[0]), keys.shape};
+}
+
+}  // namespace
+}  // namespace detail
+
+Grouping::Grouping(Erased /*tag*/, const Executor& executor, const AnyConstView& keys, std::int64_t groups,
+                   const GroupingOptions& options)
+    : order_(detail::room_for_order(executor, keys, groups)),
+      offsets_(executor, order_.dtype(), {groups + 1}) {
+  using namespace detail;
+  executor.backend().sort_keys({call,
+                                checked_indices(call, "keys", keys, IndexKind::key),
+                                size(),
+                                groups,
+                                options.drop_out_of_range ? FaultKind::none : FaultKind::key,
+                                {offsets_.data(), offsets_.dtype()},
+                                {order_.data(), order_.dtype()}});
+}
+
+}  // namespace treefold
