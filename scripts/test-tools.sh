@@ -28,6 +28,7 @@ install_test_tools() {
   local tool from_pypi=()
   need_build_packages
   need libgtest-dev has_header gtest/gtest.h
+  need libeigen3-dev has_header eigen3/Eigen/Core
   need libtbb-dev has_header tbb/parallel_reduce.h
   need nlohmann-json3-dev has_header nlohmann/json.hpp
   need python3-venv python3 -c 'import ensurepip'

@@ -3,8 +3,10 @@ target_link_libraries(treefold PRIVATE OpenMP::OpenMP_CXX)
 
 set(kernels
   kernels/sum.cpp kernels/product.cpp kernels/extremum.cpp kernels/arg_extremum.cpp kernels/truth.cpp
-  kernels/norm.cpp kernels/log_sum_exp.cpp kernels/counted.cpp kernels/recurrence.cpp kernels/conversions.cpp)
-target_sources(treefold PRIVATE backend.cpp parallel.cpp plan.cpp processor.cpp scratch.cpp ${kernels})
+  kernels/norm.cpp kernels/log_sum_exp.cpp kernels/counted.cpp kernels/recurrence.cpp kernels/conversions.cpp
+  kernels/axpby.cpp)
+target_sources(treefold PRIVATE
+  backend.cpp find_runs.cpp parallel.cpp plan.cpp processor.cpp scratch.cpp segment_plan.cpp sort_keys.cpp ${kernels})
 
 # The kernels run with every trap masked. Knowing that, the compiler can vectorise a choice between two results.
 set_source_files_properties(kernels/norm.cpp kernels/log_sum_exp.cpp DIRECTORY . .. PROPERTIES COMPILE_OPTIONS -fno-trapping-math)

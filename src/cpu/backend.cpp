@@ -5,10 +5,12 @@
 #include <memory>
 
 #include "cpu/kernels.hpp"
+#include "cpu/key_passes.hpp"
 #include "cpu/processor.hpp"
 #include "devices.hpp"
 #include "treefold/cpu/parallel.hpp"
 #include "treefold/cpu/scratch.hpp"
+#include "treefold/cpu/segment_plan.hpp"
 
 namespace treefold {
 namespace detail::cpu {
@@ -34,6 +36,33 @@ class CpuBackend final : public Backend {
     });
   }
 
+  void axpby(const Axpby& call) const override {
+    visit_set([&]<InstructionSet set> { axpby_builtin<set>(call, threads_); });
+  }
+
+  void reduce_segments(const Job& job, const Segments& segments) const override {
+    visit_kernels(job, [&]<InstructionSet set, Family family> {
+      if constexpr (has_reduction(family)) reduce_builtin<set, family>(job, segments, threads_);
+    });
+  }
+
+  void scan_segments(const Job& job, const Segments& segments, ScanKind kind) const override {
+    visit_kernels(job, [&]<InstructionSet set, Family family> {
+      if constexpr (has_reduction(family) && has_scan(family))
+        scan_builtin<set, family>(job, segments, kind, threads_);
+    });
+  }
+
+  void find_runs(const RunSearch& search) const override { cpu::find_runs(search, threads_); }
+  void sort_keys(const KeySort& sort) const override { cpu::sort_keys(sort, threads_); }
+
+  // Sharing segments out takes only a few searches of the offsets, so there is nothing to keep.
+  [[nodiscard]] Schedule schedule(const Segments& segments, DType /*working*/,
+                                  const std::function<void*(std::size_t)>& /*keep*/) const override {
+    check_offsets(segments, threads_);
+    return {};
+  }
+
   // A call is done when it returns.
   void wait() const override {}
 
@@ -52,12 +81,17 @@ class CpuBackend final : public Backend {
 
  private:
   template <class Visitor>
+  void visit_set(const Visitor& visitor) const {
+#ifdef TREEFOLD_HAS_AVX2_KERNELS
+    if (set_ == InstructionSet::avx2) return visitor.template operator()<InstructionSet::avx2>();
+#endif
+    visitor.template operator()<InstructionSet::baseline>();
+  }
+
+  template <class Visitor>
   void visit_kernels(const Job& job, const Visitor& visitor) const {
     visit_family(job.family, [&]<Family family>(FamilyTag<family>) {
-#ifdef TREEFOLD_HAS_AVX2_KERNELS
-      if (set_ == InstructionSet::avx2) return visitor.template operator()<InstructionSet::avx2, family>();
-#endif
-      visitor.template operator()<InstructionSet::baseline, family>();
+      visit_set([&]<InstructionSet set> { visitor.template operator()<set, family>(); });
     });
   }
 

@@ -14,4 +14,13 @@ void reduce_builtin(const Job& job, const Lines& lines, int threads);
 template <InstructionSet set, Family family>
 void scan_builtin(const Job& job, const Lines& lines, ScanKind kind, int threads);
 
+template <InstructionSet set, Family family>
+void reduce_builtin(const Job& job, const Segments& segments, int threads);
+
+template <InstructionSet set, Family family>
+void scan_builtin(const Job& job, const Segments& segments, ScanKind kind, int threads);
+
+template <InstructionSet set>
+void axpby_builtin(const Axpby& call, int threads);
+
 }  // namespace treefold::detail::cpu

@@ -18,10 +18,12 @@
 
 #include "treefold/core/access.hpp"
 #include "treefold/core/affine.hpp"
+#include "treefold/core/fill.hpp"
 #include "treefold/core/operators.hpp"
 #include "treefold/cpu/parallel.hpp"
 #include "treefold/cpu/plan.hpp"
 #include "treefold/cpu/scratch.hpp"
+#include "treefold/cpu/segment_plan.hpp"
 #include "treefold/cpu/tile.hpp"
 #include "treefold/plan/task.hpp"
 

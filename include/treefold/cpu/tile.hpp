@@ -34,6 +34,14 @@ struct Patch {
   [[nodiscard]] std::int64_t size() const { return outer.extent * inner.extent; }
 };
 
+// Rows that may start anywhere, each of `width` elements that are `step` apart.
+struct Picks {
+  const std::int64_t* starts;
+  std::int64_t count;
+  std::int64_t width;
+  std::int64_t step;
+};
+
 // Any source, behind a pointer. The library compiles each built-in operator's kernels once, for this.
 struct ErasedSource {
   const void* array;  // if the operator's values lie in one, as they are

@@ -37,6 +37,12 @@ struct Tuning {
   // Each piece leaves one total for each line. With this many positions for each byte of one, those stay
   // under 1% of even a one-byte input.
   std::int64_t piece_length_per_byte = 128;
+
+  // Short segments are read this much at a time.
+  std::int64_t batch_bytes = 8 << 10;
+  // A counting sort writes to a cache line for each group. With more than these it goes by way of buckets.
+  std::int64_t groups_in_one_pass = 1 << 12;
+  std::int64_t most_buckets = 1 << 9;
 };
 
 // What the kernels hold in registers, and so need at compile time.
@@ -53,5 +59,10 @@ inline constexpr int prefetch_bytes = 2048;
 inline constexpr int transposed_rows = 8;
 // argmin and argmax find the best stretch of this many elements with vectors, and then search only that.
 inline constexpr int searched_stretch = 128;
+// Offsets and keys are widened this many at a time, so that no kernel depends on their type.
+inline constexpr int segments_per_batch = 256;
+inline constexpr int keys_per_step = 512;
+// Starting a segment costs about as much as this many elements.
+inline constexpr int elements_per_segment = 8;
 
 }  // namespace treefold::detail::cpu

@@ -16,18 +16,19 @@
 
 #if defined(TREEFOLD_CPU_AVX2) && defined(__clang__)
 #pragma clang attribute push(__attribute__((target("avx2,f16c"))), apply_to = function)
-#include "treefold/cpu/run.hpp"
-#include "treefold/cpu/vectors.hpp"
-#pragma clang attribute pop
 #elif defined(TREEFOLD_CPU_AVX2)
 #pragma GCC push_options
 #pragma GCC target("avx2,f16c")
+#endif
+
+#include "cpu/kernels/blend.hpp"
 #include "treefold/cpu/run.hpp"
 #include "treefold/cpu/vectors.hpp"
+
+#if defined(TREEFOLD_CPU_AVX2) && defined(__clang__)
+#pragma clang attribute pop
+#elif defined(TREEFOLD_CPU_AVX2)
 #pragma GCC pop_options
-#else
-#include "treefold/cpu/run.hpp"
-#include "treefold/cpu/vectors.hpp"
 #endif
 
 namespace treefold::detail::cpu {
@@ -64,11 +65,24 @@ void scan_builtin(const Job& job, const Lines& lines, ScanKind kind, int threads
   });
 }
 
+template <InstructionSet set, Family family>
+void reduce_builtin(const Job& job, const Segments& segments, int threads) {
+  visit_task<family>(job,
+                     [&](const auto& task) { reduce_segments(task, segments, fill_of(job, task), threads); });
+}
+
+template <InstructionSet set, Family family>
+void scan_builtin(const Job& job, const Segments& segments, ScanKind kind, int threads) {
+  visit_task<family>(job, [&](const auto& task) { scan_segments(task, segments, kind, threads); });
+}
+
 // The families share their conversion loops, which conversions.cpp compiles.
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are keywords and types
 #define TREEFOLD_CONVERSIONS_OF(declare, T)                         \
   declare void gather(const LoadAny<T>&, const Patch&, T*);         \
   declare void gather(const LoadAnySkipping<T>&, const Patch&, T*); \
+  declare void gather(const LoadAny<T>&, const Picks&, T*);         \
+  declare void gather(const LoadAnySkipping<T>&, const Picks&, T*); \
   declare void scatter(const StoreAny<T>&, const Patch&, const T*)
 // NOLINTEND(bugprone-macro-parentheses)
 #define TREEFOLD_CONVERSIONS(declare)               \

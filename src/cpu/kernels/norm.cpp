@@ -3,5 +3,6 @@
 namespace treefold::detail::cpu {
 
 template void reduce_builtin<this_set, Family::norm>(const Job&, const Lines&, int);
+template void reduce_builtin<this_set, Family::norm>(const Job&, const Segments&, int);
 
 }  // namespace treefold::detail::cpu
