@@ -2,15 +2,21 @@ find_package(CLI11 2.1 REQUIRED)
 find_package(fmt 9 REQUIRED)
 set(TREEFOLD_WHY_NO_CUDA "" CACHE STRING "Why CUDA is left out, for `treefold devices` to show")
 
-# All but the command line itself, so that tests can link it.
-add_library(treefold_commands STATIC
-  array.cpp build_info.cpp comparison.cpp computation.cpp formatted.cpp
-  commands/compare.cpp commands/compute.cpp commands/devices.cpp
-  formats/files.cpp formats/npy.cpp formats/npy_header.cpp formats/numbers.cpp formats/text.cpp
-  io/descriptor.cpp io/input.cpp io/output.cpp io/temporary_file.cpp)
-target_include_directories(treefold_commands PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+# Reading and writing files, which an example needs too.
+add_library(treefold_files STATIC
+  array.cpp formatted.cpp sparse.cpp
+  formats/fields.cpp formats/files.cpp formats/matrix_market.cpp formats/matrix_market_header.cpp
+  formats/npy.cpp formats/npy_header.cpp formats/numbers.cpp formats/text.cpp
+  io/descriptor.cpp io/input.cpp io/lines.cpp io/output.cpp io/temporary_file.cpp)
+target_include_directories(treefold_files PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 # Header-only, so that the binary runs where neither package is installed.
-target_link_libraries(treefold_commands PUBLIC treefold::treefold fmt::fmt-header-only)
+target_link_libraries(treefold_files PUBLIC treefold::treefold fmt::fmt-header-only)
+
+# The rest but for the command line itself, so that tests can link it.
+add_library(treefold_commands STATIC
+  build_info.cpp comparison.cpp computation.cpp placement.cpp promotion.cpp
+  commands/compare.cpp commands/compute.cpp commands/devices.cpp commands/matvec.cpp)
+target_link_libraries(treefold_commands PUBLIC treefold_files)
 set_property(SOURCE build_info.cpp PROPERTY COMPILE_DEFINITIONS
   TREEFOLD_VERSION="${PROJECT_VERSION}" TREEFOLD_WHY_NO_CUDA="${TREEFOLD_WHY_NO_CUDA}")
 

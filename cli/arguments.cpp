@@ -8,13 +8,14 @@
 #include "commands/compare.hpp"
 #include "commands/compute.hpp"
 #include "commands/devices.hpp"
+#include "commands/matvec.hpp"
 #include "formats/numbers.hpp"
 
 namespace treefold::cli {
 namespace {
 
 constexpr std::string_view op_names =
-    "sum, prod, min, max, any, all, argmin, argmax, mean, var, std, norm or logsumexp";
+    "sum, prod, min, max, any, all, argmin, argmax, mean, var, std, norm, logsumexp or count";
 constexpr std::string_view dtype_names =
     "bool, int8 to int64, uint8 to uint64, float16, bfloat16, float32, float64, complex64 or complex128";
 // OpenMP ends the process if it cannot start a thread.
@@ -23,6 +24,7 @@ constexpr int max_threads = 1024;
 struct Arguments {
   Source source;
   Computation computation;
+  Product product;
   Placement placement;
   std::optional<std::string> output;
   bool compare_scan = false;
@@ -59,6 +61,12 @@ void add_option(CLI::App& command, const std::string& names, const std::string& 
   command.add_option_function<std::string>(names, take, help)->type_name(value);
 }
 
+void add_dtype_option(CLI::App& command, std::optional<DType>& dtype) {
+  add_option(
+      command, "--dtype", "TYPE", "The type of the result, such as float64 (default: as in NumPy)",
+      [&](const std::string& text) { dtype = known(parse_dtype(text), "--dtype", text, dtype_names); });
+}
+
 void add_computation_options(CLI::App& command, Arguments& arguments) {
   Computation& computation = arguments.computation;
   command.add_option("FILE", arguments.source.path, "A .npy file, or - for standard input")
@@ -71,14 +79,11 @@ void add_computation_options(CLI::App& command, Arguments& arguments) {
   add_option(command, "--axis", "A[,B]",
              "The axis, or for a reduction several (default: the flattened array)",
              [&](const std::string& text) { computation.axes = parse_axes(text); });
-  add_option(command, "--dtype", "TYPE", "The type of the result, such as float64 (default: as in NumPy)",
-             [&](const std::string& text) {
-               computation.dtype = known(parse_dtype(text), "--dtype", text, dtype_names);
-             });
+  add_dtype_option(command, computation.dtype);
   add_option(command, "--initial", "NUMBER", "Combined with each result, from the left",
              [&](const std::string& text) { computation.initial = text; });
   command.add_flag("--skip-nan", computation.skip_nan,
-                   "A NaN counts as the identity, and mean and var count the rest");
+                   "A NaN counts as the identity, and mean, var, std and count take only the rest");
   command.add_flag_callback(
       "--bf16", [&] { arguments.source.two_byte_items = TwoByteItems::bfloat16; },
       "The file's 2-byte items are bfloat16, which .npy cannot name");
@@ -96,6 +101,18 @@ void add_ddof_option(CLI::App& command, Computation& computation) {
 void add_scan_options(CLI::App& command, Computation& computation) {
   command.add_flag("--exclusive", computation.exclusive, "Result i leaves out element i");
   command.add_flag("--reverse", computation.reverse, "Scan from the end");
+}
+
+void add_product_options(CLI::App& command, Product& product) {
+  command.add_option("MATRIX", product.matrix, "A .npy or Matrix Market file, or - for standard input")
+      ->required()
+      ->type_name("");
+  add_option(command, "VECTOR", "", "The same (default: all ones)",
+             [&](const std::string& text) { product.vector = text; });
+  command.add_flag("--transpose", product.transpose, "Multiply by the transpose; nothing is conjugated");
+  add_dtype_option(command, product.dtype);
+  command.add_flag("--bf16", product.bfloat16,
+                   "The files' 2-byte items are bfloat16, which .npy cannot name");
 }
 
 void add_run_options(CLI::App& command, Arguments& arguments) {
@@ -124,6 +141,10 @@ void add_commands(CLI::App& app, Arguments& arguments) {
   add_scan_options(scan, arguments.computation);
   add_run_options(scan, arguments);
 
+  CLI::App& matvec = *app.add_subcommand("matvec", "Multiply a dense or sparse matrix by a vector");
+  add_product_options(matvec, arguments.product);
+  add_run_options(matvec, arguments);
+
   CLI::App& compare = *app.add_subcommand("compare", "Run on every device, and check that the bits agree");
   add_computation_options(compare, arguments);
   CLI::Option* scan_flag =
@@ -138,8 +159,11 @@ void add_commands(CLI::App& app, Arguments& arguments) {
 }
 
 Command command_for(const CLI::App& app, Arguments arguments) {
-  if (app.get_subcommands().empty()) fail("name a command: reduce, scan, compare or devices; see --help");
+  if (app.get_subcommands().empty())
+    fail("name a command: reduce, scan, matvec, compare or devices; see --help");
   if (app.got_subcommand("devices")) return list_devices;
+  if (app.got_subcommand("matvec"))
+    return [=] { return multiply(arguments.product, arguments.placement, arguments.output); };
   if (app.got_subcommand("scan") || arguments.compare_scan) {
     arguments.computation.algorithm = Algorithm::scan;
     const Dims axes = arguments.computation.axes.value_or(Dims{});

@@ -26,12 +26,15 @@ std::size_t size_in_bytes(DType type, const Dims& shape) {
   return static_cast<std::size_t>(bytes);
 }
 
-AnyBuffer allocate_on_host(DType type, const Dims& shape) {
-  const std::size_t bytes = size_in_bytes(type, shape);
+void check_fits_in_memory(std::string_view what, double bytes) {
   const std::int64_t memory = std::int64_t{sysconf(_SC_PHYS_PAGES)} * sysconf(_SC_PAGESIZE);
-  if (memory > 0 && std::cmp_greater(bytes, memory)) {
-    fail("{} takes {} bytes, but this machine has {} bytes of memory", describe(type, shape), bytes, memory);
+  if (memory > 0 && bytes > static_cast<double>(memory)) {
+    fail("{} takes {:.0f} bytes, but this machine has {} bytes of memory", what, bytes, memory);
   }
+}
+
+AnyBuffer allocate_on_host(DType type, const Dims& shape) {
+  check_fits_in_memory(describe(type, shape), static_cast<double>(size_in_bytes(type, shape)));
   return {on_cpu(), type, shape};
 }
 
@@ -39,10 +42,20 @@ std::string_view bytes_of(const AnyBuffer& on_host) {
   return {static_cast<const char*>(on_host.data()), on_host.size_bytes()};
 }
 
-Array copy_to_device(const Executor& executor, const Array& on_host) {
-  Array copy = {AnyBuffer(executor, on_host.storage.dtype(), on_host.storage.shape()), on_host.layout};
-  copy.storage.copy_from_host(on_host.storage.data(), on_host.storage.size_bytes());
+std::string digest(std::string_view bytes) {
+  std::uint64_t hash = 0xcbf29ce484222325;
+  for (const char byte : bytes) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001b3;
+  return formatted("{:016x}", hash);
+}
+
+AnyBuffer copy_to_device(const Executor& executor, const AnyBuffer& on_host) {
+  AnyBuffer copy(executor, on_host.dtype(), on_host.shape());
+  copy.copy_from_host(on_host.data(), on_host.size_bytes());
   return copy;
+}
+
+Array copy_to_device(const Executor& executor, const Array& on_host) {
+  return {copy_to_device(executor, on_host.storage), on_host.layout};
 }
 
 AnyBuffer copy_to_host(const AnyBuffer& on_device) {

@@ -26,10 +26,17 @@ std::string describe(DType type, const Dims& shape);
 std::size_t size_in_bytes(DType type, const Dims& shape);
 
 // Refuses what is larger than this machine's memory. The system might grant that, and kill the process later.
+void check_fits_in_memory(std::string_view what, double bytes);
+
+// Checks that first.
 AnyBuffer allocate_on_host(DType type, const Dims& shape);
 
 std::string_view bytes_of(const AnyBuffer& on_host);
 
+// 64-bit FNV-1a, in hexadecimal.
+std::string digest(std::string_view bytes);
+
+AnyBuffer copy_to_device(const Executor& executor, const AnyBuffer& on_host);
 Array copy_to_device(const Executor& executor, const Array& on_host);
 AnyBuffer copy_to_host(const AnyBuffer& on_device);
 

@@ -1,7 +1,6 @@
 #include "comparison.hpp"
 
 #include <algorithm>
-#include <cstdint>
 
 #include "formats/numbers.hpp"
 
@@ -9,13 +8,6 @@ namespace treefold::cli {
 namespace {
 
 constexpr std::string_view row_format = "{:<26} {:<16} {:>12} {:>12}";
-
-// 64-bit FNV-1a.
-std::string digest(std::string_view bytes) {
-  std::uint64_t hash = 0xcbf29ce484222325;
-  for (const char byte : bytes) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001b3;
-  return formatted("{:016x}", hash);
-}
 
 std::string milliseconds(Seconds time) { return formatted("{:.3f} ms", time.count() * 1e3); }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
 #include <fmt/format.h>
 
@@ -13,5 +14,9 @@ template <class... Parts>
 std::string formatted(fmt::format_string<const Parts&...> pattern, const Parts&... parts) {
   return format_erased(pattern, fmt::make_format_args(parts...));
 }
+
+// A file's text as a message may quote it: a damaged file must not send control codes, or pages of text, to
+// the terminal.
+std::string printable(std::string_view text);
 
 }  // namespace treefold::cli

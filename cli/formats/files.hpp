@@ -4,19 +4,23 @@
 #include <optional>
 #include <string>
 
-#include "array.hpp"
 #include "formats/npy_header.hpp"
 #include "io/output.hpp"
+#include "sparse.hpp"
 
 namespace treefold::cli {
 
 struct Source {
   std::string path;  // "-" is standard input
   TwoByteItems two_byte_items = TwoByteItems::as_named;
+
+  // What messages call it.
+  [[nodiscard]] std::string name() const { return path == "-" ? "standard input" : path; }
 };
 
-// Goes by the file's first bytes, not its name. Every message starts with the path.
-Array load(const Source& source);
+// Both go by the file's first bytes, not its name. Every message starts with the path.
+Array load(const Source& source);          // .npy
+Matrix load_matrix(const Source& source);  // .npy, of any shape, or Matrix Market
 
 class Destination {
  public:

@@ -36,13 +36,6 @@ constexpr auto type_codes = std::to_array<TypeCode>({
     {"c16", DType::complex128},
 });
 
-// A damaged file must not send control codes, or pages of text, to the terminal.
-std::string printable(std::string_view text) {
-  std::string shown(text.substr(0, 24));
-  std::ranges::replace_if(shown, [](char letter) { return letter < ' ' || letter > '~'; }, '?');
-  return shown;
-}
-
 std::string_view why_not_numbers(std::string_view code) {
   if (code == "f12" || code == "f16" || code == "c24" || code == "c32") {
     return "long doubles; save it as float64 or complex128";
@@ -62,8 +55,9 @@ DType type_of(std::string_view descr, TwoByteItems two_byte_items) {
   const std::string_view code = descr.substr(descr.find_first_of("<>|=") == 0 ? 1 : 0);
   const auto* found = std::ranges::find(type_codes, code, &TypeCode::code);
   if (found == type_codes.end()) fail("type '{}' holds {}", printable(descr), why_not_numbers(code));
+  if (two_byte_items != TwoByteItems::as_named && (code == "V2" || code == "u2" || code == "i2"))
+    return DType::bfloat16;
   if (two_byte_items == TwoByteItems::bfloat16) {
-    if (code == "V2" || code == "u2" || code == "i2") return DType::bfloat16;
     fail("--bf16 takes raw 2-byte items, uint16 or int16, but the file holds {}", name(found->type));
   }
   if (code == "V2") fail("type '{}' holds raw 2-byte items; if they are bfloat16, pass --bf16", descr);

@@ -10,7 +10,11 @@
 namespace treefold::cli {
 
 // The format has no name for bfloat16, so only the user can say that a file holds it.
-enum class TwoByteItems { as_named, bfloat16 };
+enum class TwoByteItems {
+  as_named,
+  bfloat16,
+  bfloat16_if_any,  // a file of another type is no error, since the option may be meant for a second file
+};
 
 struct NpyHeader {
   DType type = DType::float64;

@@ -10,6 +10,7 @@ import numpy as np
 
 ROOT = Path(__file__).resolve().parents[2]
 BINARY = Path(os.environ.get("TREEFOLD_BINARY", ROOT / "build/treefold")).resolve()
+DATA = Path(os.environ.get("TREEFOLD_DATA", ROOT.parent / "shared/data"))
 
 DTYPES = ["bool", "int8", "int16", "int32", "int64", "uint8", "uint16", "uint32", "uint64"]
 DTYPES += ["float16", "float32", "float64", "complex64", "complex128"]
@@ -18,7 +19,7 @@ DTYPES += ["float16", "float32", "float64", "complex64", "complex128"]
 def command_line(*arguments, device="cpu"):
     """Starting CUDA takes a second, so a test gets the CPU unless it asks."""
     words = [str(BINARY), *map(str, arguments)]
-    if device and arguments and arguments[0] in ("reduce", "scan") and "--device" not in words:
+    if device and arguments and arguments[0] in ("reduce", "scan", "matvec") and "--device" not in words:
         words += ["--device", device]
     return words
 

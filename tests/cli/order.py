@@ -51,3 +51,22 @@ def scan(array, axis=None, combine=np.add, dtype=None):
         array, axis = array.ravel(), 0
     rows = np.moveaxis(in_accumulator(array, dtype), axis, 0)
     return np.moveaxis(scan_rows(rows, combine), 0, axis).astype(dtype)
+
+
+def matvec(matrix, x, dtype=None):
+    dtype = dtype or np.result_type(matrix, x)
+    products = multiply(in_accumulator(matrix, dtype), in_accumulator(x, dtype))
+    return reduce_rows(products.T, np.add).astype(dtype)
+
+
+def sparse_matvec(entries, rows, x):
+    """`entries` are (row, column, value). A row's go in column order, and repeats in the order given."""
+    lines = [[] for _ in range(rows)]
+    for row, column, value in sorted(entries, key=lambda entry: entry[1]):
+        lines[row].append((column, value))
+    y = np.zeros(rows, x.dtype)
+    for row, line in enumerate(lines):
+        if line:
+            columns, values = zip(*line, strict=True)
+            y[row] = matvec(np.array([values], x.dtype), x[list(columns)])[0]
+    return y

@@ -7,9 +7,9 @@ import struct
 
 import numpy as np
 import pytest
-from command import DTYPES, ROOT, assert_same_bits, compute, npy, output, random_array, refusal
+from command import DATA, DTYPES, assert_same_bits, compute, npy, output, random_array, refusal
 
-SHARED = ROOT.parent / "shared/data/npy"
+SHARED = DATA / "npy"
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason=f"{SHARED} is absent")
 ONE_AND_TWO = struct.pack("<2d", 1, 2)
 
@@ -100,6 +100,7 @@ BAD_FILES = {
     "gzip": gzip.compress(npy([1]), mtime=0),
     "pickle": pickle.dumps([1]),
     "holds text": b"1,2,3\n",
+    "Matrix Market, which matvec reads": b"%%MatrixMarket matrix array real general\n1 1\n1\n",
     "lacks the signature": bytes(range(64)),
     "signature is damaged": npy([1]).decode("latin-1").encode("utf-8"),
     "records": npy(np.zeros(2, "f4,i4")),

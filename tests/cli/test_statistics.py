@@ -48,6 +48,19 @@ def test_skip_nan(op):
     np.testing.assert_allclose(found, getattr(np, "nan" + op)(array, 0), rtol=1e-12)
 
 
+@on_every_device
+def test_count(device):
+    array = with_nans(random_array((40, 5), "float32"))
+    assert_same_bits(compute("reduce", array, "--op", "count", device=device), np.int64(200))
+    found = compute("reduce", array, "--op", "count", "--axis", 0, "--skip-nan", device=device)
+    assert_same_bits(found, (~np.isnan(array)).sum(0))
+
+
+def test_compare_counts():
+    report = output("compare", "-", "--op", "count", "--axis", 1, "--skip-nan", input=npy([[1, np.nan]]))
+    assert b"result: int64 (1,)" in report
+
+
 def test_a_scan_skips_nan():
     array = with_nans(random_array((300,), "float32"))
     assert_same_bits(compute("scan", array, "--skip-nan"), order.scan(np.nan_to_num(array)))
@@ -63,6 +76,9 @@ def test_compare_takes_the_options():
     [
         (["scan", "--op", "mean"], "mean has no scan"),
         (["reduce", "--op", "logcumsumexp"], "is a scan"),
+        (["scan", "--op", "count"], "count has no scan"),
+        (["reduce", "--op", "count", "--initial", 1], "no initial value"),
+        (["reduce", "--op", "count", "--dtype", "float64"], "count gives int64"),
         (["reduce", "--ddof", 1], "only var and std"),
         (["reduce", "--op", "var", "--ddof", "one"], "'one' is not a number"),
         (["reduce", "--op", "mean", "--initial", 1], "no initial value"),
