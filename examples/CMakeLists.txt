@@ -13,6 +13,19 @@ treefold_add_example(same_bits.cpp)
 treefold_add_example(discounted_returns.cpp)
 treefold_add_example(leibniz.cpp)
 treefold_add_example(longest_streak.cpp)
+treefold_add_example(matvec_256.cpp)
+
+if(TREEFOLD_CLI)
+  treefold_add_example(conjugate_gradients.cpp)
+  target_link_libraries(conjugate_gradients PRIVATE treefold_files)
+  if(TREEFOLD_TESTS)
+    # The matrix is not part of the project, so it is looked for when the test runs.
+    add_test(NAME example.conjugate_gradients.bcsstk13
+      COMMAND sh -c [[file=${TREEFOLD_DATA:-$1}/mtx/bcsstk13.mtx; test -f "$file" || exit 77; exec "$0" "$file"]]
+        $<TARGET_FILE:conjugate_gradients> ${PROJECT_SOURCE_DIR}/../shared/data)
+    set_tests_properties(example.conjugate_gradients.bcsstk13 PROPERTIES SKIP_RETURN_CODE 77)
+  endif()
+endif()
 
 if(TREEFOLD_CUDA)
   treefold_add_example(lanes_by_key.cu)
