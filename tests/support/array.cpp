@@ -43,6 +43,22 @@ Array Array::slice(std::int64_t first, std::int64_t count) const {
   return piece;
 }
 
+Array Array::rows(const std::vector<std::int64_t>& places) const {
+  Dims extents = shape;
+  extents[0] = std::ssize(places);
+  Array result(type, extents);
+  const std::size_t row_bytes = places.empty() ? 0 : bytes.size() / shape[0];
+  for (std::size_t i = 0; i < places.size(); ++i)
+    std::copy_n(bytes.data() + places[i] * row_bytes, row_bytes, result.bytes.data() + i * row_bytes);
+  return result;
+}
+
+void Array::set_rows(const std::vector<std::int64_t>& places, const Array& source) {
+  const std::size_t row_bytes = places.empty() ? 0 : bytes.size() / shape[0];
+  for (std::size_t i = 0; i < places.size(); ++i)
+    std::copy_n(source.bytes.data() + i * row_bytes, row_bytes, bytes.data() + places[i] * row_bytes);
+}
+
 Array Array::reshaped(const Dims& extents) const {
   if (element_count(extents) != size())
     throw std::logic_error("cannot reshape " + to_string(shape) + " to " + to_string(extents));
@@ -73,6 +89,22 @@ Array numbers(DType type, const std::vector<double>& parts) {
 Array bit_patterns(DType type, const std::vector<std::uint64_t>& parts) {
   Array array(type, {std::ssize(parts) / parts_in(type)});
   for (std::int64_t i = 0; i < array.size() * parts_in(type); ++i) array.set_bits(i, parts[i]);
+  return array;
+}
+
+Array integers(DType type, const std::vector<std::int64_t>& values) {
+  return bit_patterns(type, {values.begin(), values.end()});
+}
+
+Array array_of(const Scalar& number) {
+  Array array(number.dtype(), {});
+  std::memcpy(array.bytes.data(), number.data(), array.bytes.size());
+  return array;
+}
+
+Array poisoned(DType type, const Dims& shape) {
+  Array array(type, shape);
+  std::ranges::fill(array.bytes, std::byte{0xa5});
   return array;
 }
 

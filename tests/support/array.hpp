@@ -9,6 +9,7 @@
 
 #include "support/types.hpp"
 #include "treefold/core/dims.hpp"
+#include "treefold/core/scalar.hpp"
 
 namespace treefold::test {
 
@@ -40,6 +41,10 @@ struct Array {
 
   // `count` elements from `first` on, as one dimension.
   [[nodiscard]] Array slice(std::int64_t first, std::int64_t count) const;
+  // Those places along the first axis.
+  [[nodiscard]] Array rows(const std::vector<std::int64_t>& places) const;
+  // `source` has the elements for them, in any shape.
+  void set_rows(const std::vector<std::int64_t>& places, const Array& source);
   [[nodiscard]] Array reshaped(const Dims& extents) const;
   // One element's bits: "0x3f800000", with the parts of a complex number joined by a comma.
   [[nodiscard]] std::string hex(std::int64_t index) const;
@@ -48,6 +53,13 @@ struct Array {
 // One dimension, with two numbers or bit patterns for each complex element.
 Array numbers(DType type, const std::vector<double>& parts);
 Array bit_patterns(DType type, const std::vector<std::uint64_t>& parts);
+
+Array integers(DType type, const std::vector<std::int64_t>& values);
+// With no axes.
+Array array_of(const Scalar& number);
+
+// Every byte is 0xa5, as in an output that nothing has written.
+Array poisoned(DType type, const Dims& shape);
 
 // Every part is `number`.
 Array filled(DType type, const Dims& shape, double number);

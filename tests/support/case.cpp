@@ -6,13 +6,14 @@
 #include "support/array.hpp"
 
 namespace treefold::test {
-namespace {
 
 std::string describe(const Layout& layout, const Dims& shape) {
   return "strides " + to_string(layout.strides_for(shape)) + " shift " + std::to_string(layout.shift);
 }
 
-}  // namespace
+std::string describe(const Scalar& number) {
+  return std::string(name(number.dtype())) + ' ' + array_of(number).hex(0);
+}
 
 bool Case::runs_along(int axis) const {
   return !axes || std::ranges::any_of(*axes, [&](std::int64_t listed) {
@@ -46,11 +47,7 @@ std::string describe(const Case& call) {
   text << (call.reverse ? "reverse " : "") << forms.at(static_cast<std::size_t>(call.form)) << ' '
        << name(call.op) << ' ' << name(call.in) << " -> " << name(call.out_type()) << ", shape "
        << to_string(call.shape) << ", axes " << (call.axes ? to_string(*call.axes) : "all");
-  if (call.initial) {
-    Array initial(call.initial->dtype(), {});
-    std::memcpy(initial.bytes.data(), call.initial->data(), initial.bytes.size());
-    text << ", initial " << name(initial.type) << ' ' << initial.hex(0);
-  }
+  if (call.initial) text << ", initial " << describe(*call.initial);
   if (call.skip_nan) text << ", skipping NaN";
   if (call.ddof != 0) text << ", ddof " << call.ddof;
   text << "; in " << describe(call.in_layout, call.shape) << "; out "

@@ -66,5 +66,7 @@ struct Case {
 
 // One line that is enough to repeat the call.
 std::string describe(const Case& call);
+std::string describe(const Layout& layout, const Dims& shape);
+std::string describe(const Scalar& number);
 
 }  // namespace treefold::test

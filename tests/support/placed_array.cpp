@@ -56,15 +56,17 @@ PlacedArray::PlacedArray(const Executor& executor, DType type, const Dims& shape
 PlacedArray::PlacedArray(const Executor& executor, const Array& values, const Layout& layout, Margins margins)
     : PlacedArray(executor, values.type, values.shape, layout, margins, std::byte{0xff}) {
   scatter(values, image_);
-  buffer_.copy_from_host(image_.data(), image_.size());
+  reset();
 }
 
 PlacedArray::PlacedArray(const Executor& executor, DType type, const Dims& shape, const Layout& layout,
                          Margins margins)
     : PlacedArray(executor, type, shape, layout, margins, std::byte{0xa5}) {
   const bool all_to_be_written = image_.size() == element_count(shape) * size_of(type);
-  if (!all_to_be_written) buffer_.copy_from_host(image_.data(), image_.size());
+  if (!all_to_be_written) reset();
 }
+
+void PlacedArray::reset() { buffer_.copy_from_host(image_.data(), image_.size()); }
 
 AnyView PlacedArray::view() {
   return {buffer_.view().space, buffer_.data(), origin_, type_, shape_, strides_};

@@ -21,6 +21,9 @@ class PlacedArray {
   PlacedArray(const Executor& executor, DType type, const Dims& shape, const Layout& layout = {},
               Margins margins = Margins::guarded);
 
+  // Writes every byte as it was placed, even those of an output that was left uninitialised.
+  void reset();
+
   [[nodiscard]] AnyView view();
   // The address of the element whose indices are all zero.
   [[nodiscard]] void* first_element();

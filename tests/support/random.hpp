@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <iterator>
+#include <utility>
 
 #include "treefold/core/config.hpp"
 
@@ -34,6 +35,11 @@ class Random {
   template <class Range>
   auto pick(const Range& choices) {
     return *std::next(std::begin(choices), between(0, std::ssize(choices) - 1));
+  }
+
+  template <class Range>
+  void shuffle(Range& items) {
+    for (std::int64_t i = std::ssize(items) - 1; i > 0; --i) std::swap(items[i], items[between(0, i)]);
   }
 
  private:

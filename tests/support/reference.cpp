@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <limits>
 #include <type_traits>
 
@@ -68,6 +69,13 @@ Array decide(const Case& call, const Array& input) {
               static_cast<T>(every), [every](T a, T b) { return static_cast<T>(every ? a & b : a | b); });
 }
 
+Array count_elements(const Case& call, const Array& input) {
+  const auto counts = [&](auto real, auto imag) {
+    return !call.skip_nan || !(std::isnan(real) || std::isnan(imag));
+  };
+  return fold(call, read_all<std::uint64_t>(input, counts), std::uint64_t{0}, std::plus{});
+}
+
 Array with_identity_for_nan(Op op, Array input) {
   constexpr double infinity = std::numeric_limits<double>::infinity();
   double identity = op == Op::prod || op == Op::all ? 1 : 0;
@@ -85,6 +93,7 @@ Array with_identity_for_nan(Op op, Array input) {
 }  // namespace
 
 Array reference(const Case& call, const Array& input) {
+  if (call.op == Op::count) return count_elements(call, input);
   if (call.skip_nan && !is_arg(call.op) && call.op != Op::mean && !is_spread(call.op)) {
     Case plain = call;
     plain.skip_nan = false;
@@ -110,5 +119,7 @@ Array hash_reference(const Case& call, const Array& input) {
 }
 
 std::vector<double> to_doubles(const Array& array) { return read_as<double>(array); }
+
+std::vector<std::int64_t> to_integers(const Array& array) { return read_as<std::int64_t>(array); }
 
 }  // namespace treefold::test

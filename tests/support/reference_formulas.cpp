@@ -129,6 +129,29 @@ Array with_accumulator(DType type, const auto& visit) {
   return type == float64 ? visit(0.0) : visit(0.0F);
 }
 
+template <class T>
+T value_of(const Coefficient& factor) {
+  const T whole = read_as<T>(array_of(factor.numerator))[0];
+  const auto part = [&]<class Real>(Real value) -> Real {
+    if (factor.denominator) value /= read_as<Real>(array_of(*factor.denominator))[0];
+    return factor.negated ? -value : value;
+  };
+  if constexpr (std::is_class_v<T>) {
+    return {part(whole.real), part(whole.imag)};
+  } else {
+    return part(whole);
+  }
+}
+
+template <class T>
+bool equals(T value, int number) {
+  if constexpr (std::is_class_v<T>) {
+    return equals(value.real, number) && value.imag == 0;
+  } else {
+    return value == static_cast<T>(number);
+  }
+}
+
 }  // namespace
 
 Array statistic_reference(const Case& call, const Array& input) {
@@ -160,6 +183,20 @@ Array recurrence_reference(const Case& call, const Array& a, const Array& b,
       });
       for (std::int64_t i = 0; i < std::ssize(line); ++i) write(result, place(i), line[i].second);
     });
+    return result;
+  });
+}
+
+Array axpby_reference(const Coefficient& alpha, const Array& x, const Coefficient& beta, const Array& y) {
+  return with_accumulator(y.type, [&]<class T>(T /*zero*/) {
+    const auto times = [](T factor, T value) { return equals(factor, 1) ? value : factor * value; };
+    const T a = value_of<T>(alpha);
+    const T b = value_of<T>(beta);
+    const std::vector<T> xs = read_as<T>(x);
+    const std::vector<T> ys = read_as<T>(y);
+    Array result(y.type, y.shape);
+    for (std::int64_t i = 0; i < std::ssize(ys); ++i)
+      write(result, i, equals(b, 0) ? times(a, xs[i]) : times(a, xs[i]) + times(b, ys[i]));
     return result;
   });
 }

@@ -75,8 +75,7 @@ std::vector<T> read_as(const Array& array) {
 template <class T>
 std::optional<T> initial_as(const Case& call) {
   if (!call.initial) return std::nullopt;
-  Array initial(call.initial->dtype(), {});
-  std::memcpy(initial.bytes.data(), call.initial->data(), initial.bytes.size());
+  const Array initial = array_of(*call.initial);
   // A whole number given as a float may be negative, and so cannot be cast straight to an unsigned type.
   if constexpr (std::is_unsigned_v<T>) {
     if (to_doubles(initial)[0] < 0) return static_cast<T>(read_as<std::int64_t>(initial)[0]);

@@ -31,7 +31,7 @@ bool accepts(Op op, DType in, DType out) {
   if (is_spread(op) || op == Op::norm) return is_real(out) && accepts(Op::sum, part_of(in), out);
   if ((needs_order(op) || op == Op::logsumexp) && (is_complex(in) || is_complex(out))) return false;
   if (is_logical(op)) return out == boolean;
-  if (is_arg(op)) return out == int64;
+  if (is_arg(op) || op == Op::count) return out == int64;
   return widenings.at(static_cast<std::size_t>(in)).at(static_cast<std::size_t>(out)) == 'x';
 }
 

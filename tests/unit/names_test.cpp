@@ -49,7 +49,7 @@ TEST(Names, EachOperatorReadsBack) {
     names += std::string(name(op)) + ' ';
     EXPECT_EQ(parse_op(name(op)), op);
   }
-  EXPECT_EQ(names, "sum prod min max any all argmin argmax mean var std norm logsumexp ");
+  EXPECT_EQ(names, "sum prod min max any all argmin argmax mean var std norm logsumexp count ");
 }
 
 TEST(Names, UnknownNamesAreNotGuessed) {
