@@ -1,7 +1,9 @@
 add_executable(treefold_conformance
-  main.cpp axpby_test.cpp digests_test.cpp errors_test.cpp harness_test.cpp hash_launch.cpp known_faults_test.cpp
-  large_test.cpp matvec_test.cpp promises_test.cpp properties_test.cpp rules_test.cpp sanitize_test.cpp
-  segment_types_test.cpp segments_test.cpp shapes_test.cpp statistics_test.cpp tree_test.cpp two_inputs_test.cpp
+  main.cpp axpby_test.cpp csr_faults_test.cpp digests_test.cpp errors_test.cpp grouping_test.cpp
+  harness_test.cpp hash_launch.cpp known_faults_test.cpp large_test.cpp matvec_test.cpp promises_test.cpp
+  properties_test.cpp ragged_digests_test.cpp ragged_errors_test.cpp ragged_faults_test.cpp
+  ragged_layouts_test.cpp ragged_lengths_test.cpp ragged_promises_test.cpp ragged_types_test.cpp
+  rules_test.cpp sanitize_test.cpp shapes_test.cpp statistics_test.cpp tree_test.cpp two_inputs_test.cpp
   types_test.cpp)
 target_compile_definitions(treefold_conformance PRIVATE TREEFOLD_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(treefold_conformance PRIVATE treefold_test_support)

@@ -1,6 +1,9 @@
 // A compact set for memory and race checkers. Allocations are exact, so that a step past an end is seen.
 #include "conformance/variants.hpp"
 #include "support/backends.hpp"
+#include "support/expect_error.hpp"
+#include "support/product_check.hpp"
+#include "support/ragged_check.hpp"
 
 namespace treefold::test {
 namespace {
@@ -70,6 +73,82 @@ TEST_P(Sanitize, Options) {
                    .in_layout = {.strides = {-80, 2}},
                    .out_layout = {.strides = {1, 1103}}});
     check_exactly({.shape = {0, 5}, .axes = Dims{axis}});
+  }
+}
+
+// Empty, short and long lines, and one of more than a group of pieces.
+Lengths all_sorts() { return short_mix() + repeated(0, 1100) + Lengths{34'001} + uniform_lengths(300, 0, 9); }
+
+using SanitizeRagged = RaggedTest;
+TREEFOLD_ON_EVERY_BACKEND(SanitizeRagged);
+
+TEST_P(SanitizeRagged, EveryCall) {
+  check_every_call({.each = {.margins = Margins::exact}, .lengths = all_sorts()});
+  check_every_call({.each = {.margins = Margins::exact},
+                    .lengths = short_mix(),
+                    .features = {5},
+                    .index_type = int64,
+                    .spare = 3});
+  check_every_call({.each = {.margins = Margins::exact}, .lengths = {0, 0}});
+}
+
+TEST_P(SanitizeRagged, OtherOperatorsAndTypes) {
+  for (Case each : {Case{.op = Op::argmax}, Case{.op = Op::var, .in = float64}, Case{.in = float16},
+                    Case{.form = exclusive, .in = complex128, .reverse = true, .in_place = true},
+                    Case{.form = inclusive, .op = Op::max, .in = uint8}}) {
+    each.margins = Margins::exact;
+    check({.each = each, .lengths = all_sorts()});
+  }
+}
+
+TEST_P(SanitizeRagged, Faults) {
+  for (const RaggedCase& call :
+       every_call({.each = {.margins = Margins::exact}, .lengths = short_mix(), .index_type = int64})) {
+    if (finds_runs(call.by) && !call.reduces()) continue;
+    for (const std::int64_t bad : {std::int64_t{-1}, call.elements() + 1, INT64_MAX}) {
+      RaggedInput input = make_ragged_input(call);
+      input.indices.set(9, bad);
+      if (finds_runs(call.by)) input.results = 4;
+      expect_error(finds_runs(call.by) ? ErrorKind::shape : ErrorKind::value, {},
+                   [&] { static_cast<void>(run(call, input)); });
+    }
+  }
+}
+
+using SanitizeMatvec = ProductTest;
+TREEFOLD_ON_EVERY_BACKEND(SanitizeMatvec);
+
+TEST_P(SanitizeMatvec, DenseAndSparse) {
+  check_both_ways(
+      {.shape = {67, 1030}, .beta = {1, 3, true, Coefficient::device}, .margins = Margins::exact});
+  for (const Matrix matrix : sparse_forms)
+    check_both_ways({.matrix = matrix, .rows = all_sorts(), .columns = 301, .margins = Margins::exact});
+  check_both_ways({.matrix = Matrix::csr,
+                   .type = float16,
+                   .rows = short_mix(),
+                   .columns = 9,
+                   .spare = 2,
+                   .column_type = int64,
+                   .alpha = {0.5},
+                   .margins = Margins::exact});
+}
+
+TEST_P(SanitizeMatvec, Faults) {
+  for (const Matrix matrix : sparse_forms) {
+    for (const bool transpose : {false, true}) {
+      const ProductCase call = {.matrix = matrix,
+                                .transpose = transpose,
+                                .rows = short_mix(),
+                                .columns = 50,
+                                .margins = Margins::exact};
+      for (const auto indices : {&ProductInput::offsets, &ProductInput::columns}) {
+        for (const std::int32_t bad : {-1, 5000}) {
+          ProductInput input = make_product_input(call);
+          (input.*indices).set(9, bad);
+          expect_error(ErrorKind::value, {"[9] is"}, [&] { static_cast<void>(run(call, input)); });
+        }
+      }
+    }
   }
 }
 

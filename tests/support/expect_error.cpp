@@ -24,4 +24,14 @@ void expect_error(ErrorKind kind, const std::vector<std::string>& phrases,
   }
 }
 
+void expect_message(ErrorKind kind, const std::string& message, const std::function<void()>& action) {
+  expect_error(kind, {'<' + message + '>'}, [&] {
+    try {
+      action();
+    } catch (const Error& error) {
+      throw Error(error.kind(), '<' + std::string(error.what()) + '>');
+    }
+  });
+}
+
 }  // namespace treefold::test

@@ -12,4 +12,7 @@ namespace treefold::test {
 void expect_error(ErrorKind kind, const std::vector<std::string>& phrases,
                   const std::function<void()>& action);
 
+// The same with the whole message.
+void expect_message(ErrorKind kind, const std::string& message, const std::function<void()>& action);
+
 }  // namespace treefold::test

@@ -1,0 +1,1 @@
+// What is computed, and a digest of the results in ragged_digests_test.cpp. Rows are added, never changed.
