@@ -24,6 +24,9 @@ if(TREEFOLD_CLI)
       COMMAND sh -c [[file=${TREEFOLD_DATA:-$1}/mtx/bcsstk13.mtx; test -f "$file" || exit 77; exec "$0" "$file"]]
         $<TARGET_FILE:conjugate_gradients> ${PROJECT_SOURCE_DIR}/../shared/data)
     set_tests_properties(example.conjugate_gradients.bcsstk13 PROPERTIES SKIP_RETURN_CODE 77)
+    # Between these thousands of small calls, threads that spin would starve each other on a busy machine.
+    set_tests_properties(example.conjugate_gradients example.conjugate_gradients.bcsstk13
+      PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
   endif()
 endif()
 

@@ -81,8 +81,9 @@ SparseMatrix load(const std::string& path) {
 
 // Whether every device gives the same history, and a misfit within `tolerance`, which a NaN never is.
 bool compare_devices(const SparseMatrix& matrix, double tolerance) {
-  std::printf("r.r for a %s matrix of %s entries:\n%-18s", tf::to_string(matrix.shape).c_str(),
-              std::to_string(matrix.values.shape()[0]).c_str(), "step");
+  std::printf("r.r for a %s matrix of %s entries, over %d steps, converged or not:\n%-18s",
+              tf::to_string(matrix.shape).c_str(), std::to_string(matrix.values.shape()[0]).c_str(), steps,
+              "step");
   constexpr int shown[] = {1, steps / 5, steps};
   for (const int step : shown) std::printf(" %-23d", step);
   std::printf(" %-16s |b-Ax|/|b|\n", "digest of all");
@@ -107,7 +108,7 @@ bool compare_devices(const SparseMatrix& matrix, double tolerance) {
     if (device.available && device.name != "cpu") run_on(device.name, tf::on_device(device.name));
   }
   std::puts(histories.size() == 1 ? "The same bits each time." : "The bits DIFFER.");
-  if (!sound) std::puts("The method broke down. Is the matrix positive definite?");
+  if (!sound) std::puts("The method failed. Is the matrix positive definite?");
   return histories.size() == 1 && sound;
 }
 

@@ -1,6 +1,7 @@
 #include "formats/numbers.hpp"
 
 #include <array>
+#include <charconv>
 #include <cmath>
 #include <complex>
 #include <cstdint>
@@ -100,6 +101,22 @@ void append_number(std::string& text, DType type, const void* element) {
     case DType::complex128: return append_complex(text, element_at<std::complex<double>>(element));
   }
 }
+
+// Not in the header: the linker would pick the copy from arguments.cpp, which is not optimised.
+template <class T>
+std::optional<T> parse_as(std::string_view text) {
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+  T value{};
+  const char* end = text.data() + text.size();
+  const auto parsed = std::from_chars(text.data(), end, value);
+  if (parsed.ec != std::errc{} || parsed.ptr != end) return std::nullopt;
+  return value;
+}
+
+template std::optional<int> parse_as(std::string_view);
+template std::optional<std::int64_t> parse_as(std::string_view);
+template std::optional<std::uint64_t> parse_as(std::string_view);
+template std::optional<double> parse_as(std::string_view);
 
 std::optional<Scalar> parse_number(std::string_view text, DType type) {
   if (text == "true" || text == "True") return true;

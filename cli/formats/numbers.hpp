@@ -1,7 +1,6 @@
 // Single numbers, to and from text.
 #pragma once
 
-#include <charconv>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -14,15 +13,9 @@ namespace treefold::cli {
 void append_number(std::string& text, DType type, const void* element);
 
 // The whole of `text` as a T, if it is one and in range. It may start with a plus sign.
+// T is int, int64_t, uint64_t or double.
 template <class T>
-std::optional<T> parse_as(std::string_view text) {
-  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
-  T value{};
-  const char* end = text.data() + text.size();
-  const auto parsed = std::from_chars(text.data(), end, value);
-  if (parsed.ec != std::errc{} || parsed.ptr != end) return std::nullopt;
-  return value;
-}
+std::optional<T> parse_as(std::string_view text);
 
 // Reads what `append_number` writes, as a value meant for `type`. Integers stay exact. Whether the type can
 // hold the value is left to the library.
