@@ -1,0 +1,195 @@
+// Segments, keys and products have the tree's bits on every thread count and instruction set, at sizes where
+// the usual tuning splits them.
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <functional>
+#include <numeric>
+#include <vector>
+
+#include "support/order.hpp"
+#include "support/random.hpp"
+#include "treefold/treefold.hpp"
+
+namespace treefold::test {
+namespace {
+
+template <class T>
+class CpuSameBits : public testing::Test {
+ protected:
+  // Every length up to 300, many tiny segments, some beyond a batch, and a giant.
+  CpuSameBits() {
+    const auto add = [&](std::int64_t length) {
+      offsets_.push_back(offsets_.back() + static_cast<std::int32_t>(length));
+    };
+    for (int length = 0; length <= 300; ++length) add(length);
+    for (int k = 0; k < 20'000; ++k) add(random_.between(0, 9));
+    add(400'003);
+    for (int k = 0; k < 20; ++k) add(random_.between(500, 9000));
+    values_ = numbers(offsets_.back());
+  }
+
+  std::vector<T> numbers(std::int64_t count) {
+    std::vector<T> drawn(count);
+    for (T& number : drawn) {
+      const auto exponent = static_cast<int>(random_.between(-8, 8));
+      number = static_cast<T>(std::ldexp(random_.signed_unit(), exponent));
+    }
+    return drawn;
+  }
+
+  std::vector<std::int32_t> indices(std::int64_t count, std::int64_t limit, double heat) {
+    std::vector<std::int32_t> drawn(count);
+    for (auto& index : drawn)
+      index = static_cast<std::int32_t>(random_.chance(heat) ? limit / 2 : random_.between(0, limit - 1));
+    return drawn;
+  }
+
+  [[nodiscard]] std::int64_t segments() const { return std::ssize(offsets_) - 1; }
+
+  static T total(const T* line, std::int64_t length) {
+    return length == 0 ? 0 : tree_reduce(line, length, std::plus{});
+  }
+
+  [[nodiscard]] std::vector<T> segment_sums(const std::vector<T>& terms) const {
+    std::vector<T> sums(segments());
+    for (std::int64_t s = 0; s < segments(); ++s)
+      sums[s] = total(&terms[offsets_[s]], offsets_[s + 1] - offsets_[s]);
+    return sums;
+  }
+
+  static std::vector<T> totals(const std::vector<std::vector<T>>& lines) {
+    std::vector<T> sums;
+    sums.reserve(lines.size());
+    for (const auto& line : lines) sums.push_back(total(line.data(), std::ssize(line)));
+    return sums;
+  }
+
+  static void expect(const std::vector<T>& expected,
+                     const std::function<void(const CpuExecutor&, std::vector<T>&)>& call) {
+    for (const InstructionSet set : {InstructionSet::baseline, InstructionSet::best}) {
+      for (const int threads : {1, 2, 3, 8}) {
+        std::vector<T> results(expected.size(), -1);
+        call(on_cpu({.threads = threads, .instruction_set = set}), results);
+        EXPECT_TRUE(results == expected) << threads << " threads, instruction set " << static_cast<int>(set);
+      }
+    }
+  }
+
+  Random random_{7};
+  std::vector<std::int32_t> offsets_ = {0};
+  std::vector<T> values_;
+};
+
+using Floats = testing::Types<float, double>;
+TYPED_TEST_SUITE(CpuSameBits, Floats, );
+
+TYPED_TEST(CpuSameBits, SegmentSums) {
+  this->expect(this->segment_sums(this->values_), [&](const auto& cpu, auto& out) {
+    segment_reduce(cpu, this->values_, this->offsets_, out, sum);
+  });
+}
+
+TYPED_TEST(CpuSameBits, SegmentScansInPlaceAndByKey) {
+  const auto& offsets = this->offsets_;
+  auto expected = this->values_;
+  std::vector<std::int64_t> keys;
+  for (std::int64_t s = 0; s < this->segments(); ++s) {
+    tree_scan(&expected[offsets[s]], offsets[s + 1] - offsets[s], std::plus{});
+    keys.resize(offsets[s + 1], s);
+  }
+  this->expect(expected, [&](const auto& cpu, auto& out) {
+    out = this->values_;
+    segment_scan(cpu, out, offsets, out, sum);
+  });
+  this->expect(expected,
+               [&](const auto& cpu, auto& out) { scan_by_key(cpu, keys, this->values_, out, sum); });
+}
+
+TYPED_TEST(CpuSameBits, VariancesAreThoseOfEachSegmentAlone) {
+  const auto& offsets = this->offsets_;
+  std::vector<TypeParam> expected(this->segments(), -2);
+  for (std::int64_t s = 0; s < this->segments(); ++s) {
+    if (const std::int64_t length = offsets[s + 1] - offsets[s]; length > 0)
+      expected[s] = reduce(on_cpu(), view(&this->values_[offsets[s]], {length}), var);
+  }
+  this->expect(expected, [&](const auto& cpu, auto& out) {
+    segment_reduce(cpu, this->values_, offsets, out, var, {.fill = -2});
+  });
+}
+
+TYPED_TEST(CpuSameBits, ScatteredRowsWithAHotKey) {
+  for (const auto& [groups, features] :
+       {std::pair<std::int64_t, std::int64_t>(100, 1), {50'000, 1}, {5000, 3}, {1000, 67}}) {
+    const Dims shape = {std::ssize(this->values_) / features, features};
+    const Dims out_shape = {groups, features};
+    const auto keys = this->indices(shape[0], groups, 0.6);
+    std::vector<std::vector<TypeParam>> lines(groups * features);
+    for (std::int64_t i = 0; i < shape[0] * features; ++i)
+      lines[keys[i / features] * features + i % features].push_back(this->values_[i]);
+    this->expect(this->totals(lines), [&](const auto& cpu, auto& out) {
+      scatter_reduce(cpu, view(this->values_.data(), shape), keys, view(out.data(), out_shape), sum);
+    });
+  }
+}
+
+TYPED_TEST(CpuSameBits, SparseProductsAndTheirTransposes) {
+  constexpr std::int64_t width = 30'000;
+  const auto columns = this->indices(std::ssize(this->values_), width, 0.3);
+  const std::vector<std::int64_t> wide_columns(columns.begin(), columns.end());
+  const auto x = this->numbers(width);
+  const auto y = this->numbers(this->segments());
+  auto products = this->values_;
+  std::vector<std::vector<TypeParam>> by_column(width);
+  for (std::int64_t row = 0; row < this->segments(); ++row) {
+    for (std::int64_t i = this->offsets_[row]; i < this->offsets_[row + 1]; ++i) {
+      products[i] *= x[columns[i]];
+      by_column[columns[i]].push_back(this->values_[i] * y[row]);
+    }
+  }
+  const Dims shape = {this->segments(), width};
+  for (const CsrMatrix& matrix : {csr(this->offsets_, columns, this->values_, shape),
+                                  csr(this->offsets_, wide_columns, this->values_, shape)}) {
+    this->expect(this->segment_sums(products),
+                 [&](const auto& cpu, auto& out) { matvec(cpu, matrix, x, out); });
+    this->expect(this->totals(by_column),
+                 [&](const auto& cpu, auto& out) { matvec(cpu, matrix, y, out, {.transpose = true}); });
+  }
+}
+
+TYPED_TEST(CpuSameBits, DenseProductsInBothLayouts) {
+  std::vector<Dims> shapes = {{3, 150'001}, {9, 50'003}, {701, 733}, {37, 12'345}, {7001, 64}};
+  for (std::int64_t length = 1; length <= 300; length += length < 70 ? 1 : 13) shapes.push_back({19, length});
+  for (const Dims& shape : shapes) {
+    const std::int64_t rows = shape[0];
+    const std::int64_t length = shape[1];
+    const auto x = this->numbers(length);
+    std::vector<TypeParam> flipped(rows * length);
+    std::vector<std::vector<TypeParam>> lines(rows);
+    for (std::int64_t i = 0; i < rows * length; ++i) {
+      lines[i / length].push_back(this->values_[i] * x[i % length]);
+      flipped[i % length * rows + i / length] = this->values_[i];
+    }
+    SCOPED_TRACE(to_string(shape));
+    this->expect(this->totals(lines),
+                 [&](const auto& cpu, auto& out) { matvec(cpu, view(this->values_.data(), shape), x, out); });
+    this->expect(this->totals(lines), [&](const auto& cpu, auto& out) {
+      matvec(cpu, view(flipped.data(), {length, rows}), x, out, {.transpose = true});
+    });
+  }
+}
+
+TYPED_TEST(CpuSameBits, Axpby) {
+  const auto& x = this->values_;
+  const auto y = this->numbers(std::ssize(x));
+  const auto alpha = static_cast<TypeParam>(0.3);
+  auto expected = y;
+  for (std::size_t i = 0; i < x.size(); ++i) expected[i] = alpha * x[i] + 7 * y[i];
+  this->expect(expected, [&](const auto& cpu, auto& out) {
+    out = y;
+    axpby(cpu, alpha, x, 7, out);
+  });
+}
+
+}  // namespace
+}  // namespace treefold::test
