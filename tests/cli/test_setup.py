@@ -64,7 +64,7 @@ def test_cuda_can_be_turned_off(shell):
 def test_only_missing_packages_are_installed(shell, tmp_path):
     mocks = {
         "cmake": "",
-        "c++": "",
+        "c++": "tail",  # it must read its input, or the writer may die of SIGPIPE
         "apt-get": f'echo noise; echo "$*" >>{tmp_path}/log',
         "sudo": '[ "$1" = -n ] || exec "$@"',
     }
