@@ -26,9 +26,9 @@ const Coefficient alpha = {0.7};
 const Coefficient beta = {1, 3, true};
 
 // From the reference if there is no executor.
-class Digests {
+class Digester {
  public:
-  explicit Digests(const Executor* executor) : executor_(executor) {}
+  explicit Digester(const Executor* executor) : executor_(executor) {}
 
   Table compute() && {
     for (const DType type : {int32, float16, bfloat16, float32, float64, complex64, complex128}) {
@@ -92,15 +92,16 @@ void expect_committed(const Table& computed) {
       report_failure(subject, "does not have the digest in the table");
     }
   }
-  EXPECT_EQ(computed.size(), committed.size()) << "ragged_digests.inc lacks these rows:\n" << missing.str();
+  EXPECT_EQ(computed.size(), committed.size());
+  EXPECT_TRUE(missing.str().empty()) << "ragged_digests.inc lacks these rows:\n" << missing.str();
 }
 
-TEST(RaggedDigestTable, AgreesWithTheReference) { expect_committed(Digests(nullptr).compute()); }
+TEST(RaggedDigestTable, AgreesWithTheReference) { expect_committed(Digester(nullptr).compute()); }
 
 using RaggedDigests = BackendTest;
 TREEFOLD_ON_EVERY_BACKEND(RaggedDigests);
 
-TEST_P(RaggedDigests, TheBitsAreThoseOfEarlierReleases) { expect_committed(Digests(&executor()).compute()); }
+TEST_P(RaggedDigests, TheBitsAreThoseOfEarlierReleases) { expect_committed(Digester(&executor()).compute()); }
 
 }  // namespace
 }  // namespace treefold::test
