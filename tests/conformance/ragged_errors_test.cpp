@@ -1,5 +1,6 @@
 // Bad arguments to the ragged calls, matvec and axpby are refused by name, before anything is written.
 #include <complex>
+#include <memory>
 
 #include "support/backends.hpp"
 #include "support/expect_error.hpp"
@@ -16,7 +17,7 @@ class Refusals : public BackendTest {
  protected:
   void SetUp() override {
     BackendTest::SetUp();
-    stage_.emplace(executor(), "a refused call");
+    stage_ = std::make_unique<Stage>(executor(), "a refused call");
   }
   void TearDown() override {
     stage_->run([] {});
@@ -29,7 +30,7 @@ class Refusals : public BackendTest {
   }
 
  private:
-  std::optional<Stage> stage_;
+  std::unique_ptr<Stage> stage_;
   int arrays_ = 0;
 };
 

@@ -24,16 +24,18 @@ std::vector<Coefficient> coefficients_for(DType type) {
   }
   std::vector<Coefficient> factors;
   for (Coefficient factor : on_host) {
-    for (const auto place : {Coefficient::host, Coefficient::device, Coefficient::numerator_on_device}) {
+    for (const auto place : {Coefficient::host, Coefficient::device, Coefficient::numerator_on_device,
+                             Coefficient::denominator_on_device}) {
       factor.place = place;
-      if (place != Coefficient::numerator_on_device || factor.denominator) factors.push_back(factor);
+      if (place <= Coefficient::device || factor.denominator) factors.push_back(factor);
     }
   }
   return factors;
 }
 
 std::string describe(const Coefficient& factor) {
-  constexpr std::array places = {"", " on the device", " with the numerator on the device"};
+  constexpr std::array places = {"", " on the device", " with the numerator on the device",
+                                 " with the denominator on the device"};
   return (factor.negated ? "minus " : "") + describe(factor.numerator) +
          (factor.denominator ? " over " + describe(*factor.denominator) : "") + places.at(factor.place);
 }

@@ -12,7 +12,7 @@
 namespace treefold::test {
 
 struct Coefficient {
-  enum Place : std::uint8_t { host, device, numerator_on_device };
+  enum Place : std::uint8_t { host, device, numerator_on_device, denominator_on_device };
 
   Scalar numerator = 1;
   std::optional<Scalar> denominator = std::nullopt;

@@ -36,14 +36,15 @@ AnyView Stage::input_and_output(const std::string& name, const Array& values, co
 }
 
 Factor Stage::factor(const std::string& name, const Coefficient& factor) {
-  const auto place = [&](const std::string& part, const Scalar& number, bool on_device) {
+  const auto place = [&](const std::string& part, const Scalar& number, Coefficient::Place alone) {
+    const bool on_device = factor.place == Coefficient::device || factor.place == alone;
     return on_device ? ScalarOrArray(input(part, array_of(number))) : ScalarOrArray(number);
   };
-  const ScalarOrArray numerator = place(name, factor.numerator, factor.place != Coefficient::host);
+  const ScalarOrArray numerator = place(name, factor.numerator, Coefficient::numerator_on_device);
   Factor positive = numerator;
   if (const auto& denominator = factor.denominator)
     positive =
-        ratio(numerator, place(name + "'s denominator", *denominator, factor.place == Coefficient::device));
+        ratio(numerator, place(name + "'s denominator", *denominator, Coefficient::denominator_on_device));
   return factor.negated ? -positive : positive;
 }
 
