@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_scan.cuh>
+#include <cub/device/device_segmented_reduce.cuh>
 #include <cuda/functional>
 
 #include "cub_peers.hpp"
@@ -54,6 +55,22 @@ cudaError_t run_cub(CubCall call) {
     case DType::int64: return sum<std::int64_t>(call);
     default: return cudaErrorNotSupported;
   }
+}
+
+cudaError_t run_cub_segments(CubCall call, const std::int32_t* offsets, int segments) {
+  return cub::DeviceSegmentedReduce::Sum(call.temporary, call.temporary_bytes,
+                                         static_cast<const float*>(call.in), static_cast<float*>(call.out),
+                                         segments, offsets, offsets + 1, call.stream);
+}
+
+cudaError_t run_cub_by_key(CubCall call, const std::int32_t* keys, std::int32_t* run_keys, int room) {
+  const auto* in = static_cast<const float*>(call.in);
+  auto* out = static_cast<float*>(call.out);
+  if (call.scan)
+    return cub::DeviceScan::InclusiveSumByKey(call.temporary, call.temporary_bytes, keys, in, out, call.count,
+                                              cuda::std::equal_to<>{}, call.stream);
+  return cub::DeviceReduce::ReduceByKey(call.temporary, call.temporary_bytes, keys, run_keys, in, out,
+                                        run_keys + room, cuda::std::plus<>{}, call.count, call.stream);
 }
 
 std::string cub_version() {

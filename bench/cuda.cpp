@@ -124,6 +124,8 @@ void run_cuda(Report& report) {
   run("cuda/types", flat_types());
   run("cuda/other", other_cases());
   run("cuda/statistics", statistics());
+  run_ragged(report, rig);
+  run_products(report, rig);
   if (report.wants("cuda/series")) run_series(report, rig);
   if (report.wants("cuda/collectives")) run_collectives(report, rig);
 }

@@ -1,11 +1,13 @@
 #include "cuda_rig.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <cstring>
 #include <stdexcept>
 #include <vector>
 
 #include "cub_peers.hpp"
+#include "treefold/core/number.hpp"
 
 namespace treefold::bench {
 namespace {
@@ -143,14 +145,17 @@ double CudaRig::microseconds(const std::function<void()>& call) const {
   return microseconds(gib, [&](std::int64_t /*slice*/) { call(); });
 }
 
-bool CudaRig::matches_cpu(const Work& work, std::int64_t out_bytes) {
-  const std::int64_t first = bytes_of(out_type(work), work.out_shift);
+void CudaRig::fetch(std::int64_t first, std::int64_t out_bytes, const PoolCall& call) {
   check(cudaMemsetAsync(out_.data() + first, 0xa5, out_bytes, stream_.get()));
-  call_treefold(gpu_, work, in_.data(), out_.data());
+  call(gpu_, in_.data(), out_.data());
   check(
       cudaMemcpyAsync(fetched_.get(), out_.data() + first, out_bytes, cudaMemcpyDeviceToHost, stream_.get()));
-  call_treefold(on_cpu(), work, host_in_.data(), expected_.data());
   gpu_.wait();
+}
+
+bool CudaRig::matches_cpu(std::int64_t first, std::int64_t out_bytes, const PoolCall& call) {
+  fetch(first, out_bytes, call);
+  call(on_cpu(), host_in_.data(), expected_.data());
   constexpr std::int64_t block = 1 << 20;
   bool same = true;
 #pragma omp parallel for reduction(&& : same)
@@ -159,6 +164,33 @@ bool CudaRig::matches_cpu(const Work& work, std::int64_t out_bytes) {
                                std::min(block, out_bytes - at)) == 0;
   }
   return same;
+}
+
+void CudaRig::measure(Row& row, DType type, std::int64_t results, const PoolCall& call) {
+  fill_input(type);
+  result_type_ = type;
+  results_ = results;
+  row.dtype = name(type);
+  row.correct = matches_cpu(0, bytes_of(type, results), call);
+  row.times.emplace_back("treefold", microseconds([&] { call(gpu_, in_.data(), out_.data()); }));
+  row.times.emplace_back("floor", static_cast<double>(row.bytes) / copy_rate_);
+}
+
+void CudaRig::measure_peer(Row& row, const std::string& name, const PoolCall& call) {
+  fetch(0, bytes_of(result_type_, results_), call);
+  double largest = 0;
+  double error = 0;
+  const auto size = static_cast<std::int64_t>(size_of(result_type_));
+#pragma omp parallel for reduction(max : largest, error)
+  for (std::int64_t i = 0; i < results_; ++i) {
+    const auto expected = detail::read_as<double>(expected_.data() + i * size, result_type_);
+    const double difference =
+        std::abs(detail::read_as<double>(fetched_.get() + i * size, result_type_) - expected);
+    largest = std::max(largest, std::abs(expected));
+    error = std::max(error, std::isnan(difference) ? HUGE_VAL : difference);
+  }
+  if (error > largest / 100) throw std::runtime_error(name + " gave other results for " + row.note);
+  row.times.emplace_back(name, microseconds([&] { call(gpu_, in_.data(), out_.data()); }));
 }
 
 Row CudaRig::measure(const std::string& group, const Work& work) {
@@ -179,7 +211,10 @@ Row CudaRig::measure(const std::string& group, const Work& work) {
              .axis = static_cast<int>(work.axes[0]),
              .note = note_for(work),
              .bytes = in_bytes + out_bytes,
-             .correct = matches_cpu(work, out_bytes)};
+             .correct = matches_cpu(bytes_of(out_type(work), work.out_shift), out_bytes,
+                                    [&](const Executor& executor, const std::uint8_t* in, std::uint8_t* out) {
+                                      call_treefold(executor, work, in, out);
+                                    })};
   row.times.emplace_back("treefold", microseconds(slice_bytes, [&](std::int64_t slice) {
                            call_treefold(gpu_, work, in_.data() + slice, out_.data() + slice);
                          }));

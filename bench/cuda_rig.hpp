@@ -9,6 +9,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "report.hpp"
 #include "treefold/treefold.hpp"
@@ -30,11 +31,36 @@ struct Work {
   bool two_inputs = false;  // makes a reduction a dot product, and a scan a linear recurrence
 };
 
+// Indices, where the CPU and the GPU can each read them.
+template <class T>
+class Mirrored {
+ public:
+  Mirrored(const Executor& gpu, const std::vector<T>& items) : host_(items), device_(to_device(gpu, items)) {}
+
+  [[nodiscard]] const T* data() const { return device_.data(); }
+  [[nodiscard]] View<const T> on(const Executor& executor) const {
+    return executor.space() == Space::host ? view(host_) : device_.view();
+  }
+
+ private:
+  std::vector<T> host_;
+  Buffer<T> device_;
+};
+
 class CudaRig {
  public:
   CudaRig();
 
   [[nodiscard]] Row measure(const std::string& group, const Work& work);
+
+  // Any call on the pools, which hold random `type`s. It must read far more than L2 holds, and write
+  // `results`.
+  using PoolCall = std::function<void(const Executor&, const std::uint8_t* in, std::uint8_t* out)>;
+  void measure(Row& row, DType type, std::int64_t results, const PoolCall& call);
+  // After that, another way to the same results. Throws unless they are close.
+  void measure_peer(Row& row, const std::string& name, const PoolCall& call);
+  [[nodiscard]] Buffer<std::uint8_t>& peer_scratch() { return cub_temporary_; }
+
   // Bytes read plus bytes written, per microsecond, by a device-to-device copy of 1 GiB.
   [[nodiscard]] double copy_rate() const { return copy_rate_; }
   [[nodiscard]] const CudaExecutor& gpu() const { return gpu_; }
@@ -53,7 +79,8 @@ class CudaRig {
 
   void fill_input(DType type);
   [[nodiscard]] double microseconds(std::int64_t slice_bytes, const Call& call) const;
-  [[nodiscard]] bool matches_cpu(const Work& work, std::int64_t out_bytes);
+  [[nodiscard]] bool matches_cpu(std::int64_t first, std::int64_t out_bytes, const PoolCall& call);
+  void fetch(std::int64_t first, std::int64_t out_bytes, const PoolCall& call);
 
   std::unique_ptr<CUstream_st, Destroy<cudaStreamDestroy>> stream_;
   CudaExecutor gpu_;
@@ -64,6 +91,8 @@ class CudaRig {
   Buffer<std::uint8_t> expected_;
   Pinned fetched_;
   std::optional<DType> filled_;
+  DType result_type_ = {};
+  std::int64_t results_ = 0;
   double copy_rate_ = 0;
 };
 
@@ -71,5 +100,7 @@ void check(cudaError_t status);
 // The groups whose kernels are compiled with the benchmark.
 void run_collectives(Report& report, const CudaRig& rig);
 void run_series(Report& report, const CudaRig& rig);
+void run_ragged(Report& report, CudaRig& rig);
+void run_products(Report& report, CudaRig& rig);
 
 }  // namespace treefold::bench

@@ -2,7 +2,7 @@ add_library(treefold
   axpby.cpp buffer.cpp call.cpp csr.cpp dims.cpp division.cpp dot.cpp executor.cpp fault.cpp grouping.cpp
   matvec.cpp names.cpp recurrence.cpp reduce.cpp scan.cpp segments.cpp
   checks/factors.cpp checks/overlap.cpp checks/types.cpp checks/views.cpp
-  plan/direct.cpp plan/grid.cpp plan/lines.cpp plan/tile_walk.cpp plan/tiles.cpp)
+  plan/direct.cpp plan/grid.cpp plan/lines.cpp plan/tile_walk.cpp plan/tiles.cpp plan/windows.cpp)
 add_library(treefold::treefold ALIAS treefold)
 target_compile_features(treefold PUBLIC cxx_std_20)
 target_include_directories(treefold

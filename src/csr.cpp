@@ -13,7 +13,7 @@ namespace {
 // What a transpose needs: the offsets of the columns, and the index and the row of each entry.
 struct ColumnRooms {
   explicit ColumnRooms(const Segments& rows)
-      : type(index_type_for(std::max(rows.elements, rows.count))),
+      : type(index_type_for(std::max({rows.elements, rows.count, rows.column_count}))),
         rooms{{rows.column_count + 1, size_of(type)},
               {rows.elements, size_of(type)},
               {rows.elements, size_of(type)}} {}

@@ -70,7 +70,7 @@ class Divider {
   }
 
   void operator()(const ByKeys& by) {
-    const DType type = index_type_for(segments_.elements);
+    const DType type = index_type_for(std::max(segments_.elements, results()));
     KeySort sort = {call_.name,
                     checked_keys(by.keys),
                     segments_.elements,

@@ -1,5 +1,7 @@
 #include "treefold/grouping.hpp"
 
+#include <algorithm>
+
 #include "checks/views.hpp"
 #include "treefold/core/message.hpp"
 
@@ -15,7 +17,7 @@ AnyBuffer room_for_order(const Executor& executor, const AnyConstView& keys, std
   static_cast<void>(checked_indices(call, "keys", keys, IndexKind::key));
   if (!is_below(groups, max_ragged_extent + 1))
     fail(ErrorKind::value, call, ": groups is ", groups, ", but must be from 0 to 2^55");
-  return {executor, index_type_for(keys.shape[0]), keys.shape};
+  return {executor, index_type_for(std::max(keys.shape[0], groups)), keys.shape};
 }
 
 }  // namespace

@@ -26,7 +26,7 @@ struct KeySort {
   std::int64_t elements;   // may be 0
   std::int64_t groups;     // likewise
   FaultKind out_of_range;  // what such a key is: `none` to drop it
-  // Both are dense, and have one type: int32, or int64 if `index_type_for` says so.
+  // Both are dense, and have one type: int32 if that can hold both of those numbers, or int64.
   IndexOutput offsets;  // groups + 1 of them
   IndexOutput order;    // the elements' indices, sorted
 

@@ -25,7 +25,7 @@ class Grouping {
   [[nodiscard]] std::int64_t size() const { return order_.shape()[0]; }
 
   // Group g is the values at order[offsets[g]] up to order[offsets[g + 1] - 1], which rise. Both are int32 if
-  // that can hold `size()`, and otherwise int64.
+  // that can hold `size()` and `groups()`, and otherwise int64.
   [[nodiscard]] const AnyBuffer& offsets() const { return offsets_; }
   [[nodiscard]] const AnyBuffer& order() const { return order_; }
 

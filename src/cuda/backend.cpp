@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "cuda/dispatch.hpp"
+#include "cuda/faults.hpp"
 #include "cuda/probe.hpp"
 #include "cuda/scopes.hpp"
 #include "cuda/scratch.hpp"
@@ -33,6 +34,27 @@ class CudaBackend final : public Backend {
     });
   }
 
+  void reduce_segments(const Job& job, const Segments& segments) const override {
+    visit_family(job.family, [&]<Family family>(FamilyTag<family>) {
+      if constexpr (has_reduction(family)) reduce_builtin_segments<family>(*this, job, segments);
+    });
+  }
+
+  void scan_segments(const Job& job, const Segments& segments, ScanKind kind) const override {
+    visit_family(job.family, [&]<Family family>(FamilyTag<family>) {
+      if constexpr (has_scan(family) && family != Family::recurrence)
+        scan_builtin_segments<family>(*this, job, segments, kind);
+    });
+  }
+
+  void axpby(const Axpby& call) const override { gpu::axpby(*this, call); }
+  void find_runs(const RunSearch& search) const override { gpu::find_runs(*this, search); }
+  void sort_keys(const KeySort& sort) const override { gpu::sort_keys(*this, sort); }
+  [[nodiscard]] Schedule schedule(const Segments& segments, DType working,
+                                  const std::function<void*(std::size_t)>& keep) const override {
+    return keep_windows(*this, segments, working, keep);
+  }
+
   void with_board(std::int64_t bytes, const QueueKernel& queue) const {
     const DeviceScope scope(device_);
     // To a caller built with --default-stream per-thread, null would be another stream than the board's.
@@ -46,6 +68,7 @@ class CudaBackend final : public Backend {
   void wait() const override {
     const DeviceScope scope(device_);
     check(cudaStreamSynchronize(stream_), "finish the work queued on cuda:", device_);
+    throw_recorded_fault(device_, stream_);
   }
 
   // A kernel that touched such memory would take the whole CUDA context down with it.

@@ -1,4 +1,4 @@
-// The built-in operators' kernels. Each family is instantiated in a file of its own.
+// The kernels, as the back end calls them. Each family of operators is instantiated in files of its own.
 #pragma once
 
 #include "builtin.hpp"
@@ -10,5 +10,21 @@ void reduce_builtin(const Backend& backend, const Job& job, const Lines& lines);
 
 template <Family family>
 void scan_builtin(const Backend& backend, const Job& job, const Lines& lines, ScanKind kind);
+
+template <Family family>
+void reduce_builtin_segments(const Backend& backend, const Job& job, const Segments& segments);
+
+template <Family family>
+void scan_builtin_segments(const Backend& backend, const Job& job, const Segments& segments, ScanKind kind);
+
+// As the back end's own functions.
+void axpby(const Backend& backend, const Axpby& call);
+void find_runs(const Backend& backend, const RunSearch& search);
+void sort_keys(const Backend& backend, const KeySort& sort);
+Schedule keep_windows(const Backend& backend, const Segments& segments, DType working,
+                      const std::function<void*(std::size_t)>& keep);
+
+// Queues a check, for offsets that no kernel is to take as segments.
+void check_offsets(const Backend& backend, const Segments& segments);
 
 }  // namespace treefold::detail::gpu

@@ -21,7 +21,7 @@ class Rake {
                                    int thread, int threads) {
     at(thread) = value;
     __syncthreads();
-    if (static_cast<unsigned>(thread) / warp_size == raking_warp(threads)) {
+    if (thread < warp_size) {
       const int lane = thread & (warp_size - 1);
       const bool real = lane * run < threads;
       Accumulator* places = &at(lane * run);
@@ -57,11 +57,6 @@ class Rake {
   // A vector's gap after each row of banks keeps the lanes' runs out of each other's way.
   static constexpr unsigned row = 128 / sizeof(Accumulator);
   static constexpr unsigned gap = 16 / sizeof(Accumulator);
-
-  // Any whole warp will do. Varying it among blocks has measured no faster than always taking the first.
-  TREEFOLD_DEVICE static unsigned raking_warp(int threads) {
-    return threads < 4 * warp_size ? 0 : (blockIdx.x + blockIdx.y + 1) * 0x9e3779b1U >> 30;
-  }
 
   TREEFOLD_DEVICE Accumulator& at(unsigned thread) { return places_[thread + thread / row * gap]; }
 

@@ -183,6 +183,17 @@ TREEFOLD_DEVICE T shuffle_xor(const T& value, int lane_mask) {
   return words.value();
 }
 
+// Likewise.
+TREEFOLD_DEVICE unsigned bits_of_any_lane(unsigned bits) {
+#if __CUDA_ARCH__ >= 800
+  return __reduce_or_sync(whole_warp, bits);
+#else
+#pragma unroll
+  for (int distance = 1; distance < warp_size; distance *= 2) bits |= shuffle_xor(bits, distance);
+  return bits;
+#endif
+}
+
 // The value of lane `source`, counted within the caller's part of `width` lanes. Every lane of `mask` must
 // call it.
 template <class T>

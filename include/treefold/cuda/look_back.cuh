@@ -68,13 +68,20 @@ class BoardLine {
 // A piece's ancestor at one level of the tree. The board holds the levels one after another, each without
 // its last node, which nothing reads.
 struct Ancestor {
-  unsigned index;  // within its level
+  unsigned index;  // among its line's nodes of this level
   unsigned level_nodes;
   unsigned level_start;
+  // Segments share a board. A whole node's place in its level is its first element over its length, which no
+  // other has.
+  unsigned line_start = 0;
 
-  [[nodiscard]] TREEFOLD_DEVICE unsigned node() const { return level_start + index; }
+  [[nodiscard]] TREEFOLD_DEVICE unsigned node_of(unsigned sibling) const {
+    return level_start + line_start + sibling;
+  }
+  [[nodiscard]] TREEFOLD_DEVICE unsigned node() const { return node_of(index); }
   [[nodiscard]] TREEFOLD_DEVICE Ancestor parent(int radix_bits) const {
-    return {index >> radix_bits, level_nodes >> radix_bits, level_start + level_nodes};
+    return {index >> radix_bits, level_nodes >> radix_bits, level_start + level_nodes,
+            line_start >> radix_bits};
   }
 };
 
@@ -96,19 +103,13 @@ struct Seat {
 // of the piece's index, smallest block first. A reduction gets back the line's total, in its last piece.
 // `most_levels` are read at once: the upper ones are usually ready, and each read is a trip to L2.
 template <Algorithm algorithm, int most_levels = 3, class Operator, class Accumulator>
-TREEFOLD_DEVICE Accumulator look_back(const Operator& op, const Board& board, const Split& split,
-                                      int radix_bits, const Seat& seat, Accumulator total,
-                                      Accumulator* earlier = nullptr) {
+TREEFOLD_DEVICE Accumulator climb(const Operator& op, const BoardLine<Accumulator>& totals, Ancestor ancestor,
+                                  bool last_piece, int radix_bits, bool active, Accumulator total,
+                                  Accumulator* earlier) {
   using Totals = BoardLine<Accumulator>;
   constexpr int batch = Totals::words <= 2 ? most_levels : 1;
   const unsigned last_member = (1U << radix_bits) - 1;
   const unsigned member = threadIdx.x & last_member;
-  const bool active = seat.active;
-  if (!__any_sync(whole_warp, active)) return total;
-
-  const Totals totals(board, split, seat.group, seat.line);
-  Ancestor ancestor = {static_cast<unsigned>(seat.piece), static_cast<unsigned>(split.pieces - 1), 0};
-  const bool last_piece = ancestor.index == ancestor.level_nodes;
   bool publishes = !last_piece;  // while `total` is the whole of the ancestor's
   if (publishes && active && member == 0) totals.publish(ancestor.node(), total);
 
@@ -117,9 +118,7 @@ TREEFOLD_DEVICE Accumulator look_back(const Operator& op, const Board& board, co
     return ancestor.index != 0 && (algorithm == Algorithm::scan || last_piece || closes_group);
   };
   const auto has_sibling = [&](const Ancestor& of) { return active && member < (of.index & last_member); };
-  const auto sibling = [&](const Ancestor& of) {
-    return of.level_start + (of.index & ~last_member) + member;
-  };
+  const auto sibling = [&](const Ancestor& of) { return of.node_of((of.index & ~last_member) + member); };
 
   while (climbs()) {
     typename Totals::Seen seen[batch] = {};
@@ -149,6 +148,18 @@ TREEFOLD_DEVICE Accumulator look_back(const Operator& op, const Board& board, co
     }
   }
   return total;
+}
+
+// The same for lines of one length, which have a board each.
+template <Algorithm algorithm, int most_levels = 3, class Operator, class Accumulator>
+TREEFOLD_DEVICE Accumulator look_back(const Operator& op, const Board& board, const Split& split,
+                                      int radix_bits, const Seat& seat, Accumulator total,
+                                      Accumulator* earlier = nullptr) {
+  if (!__any_sync(whole_warp, seat.active)) return total;
+  const Ancestor piece = {static_cast<unsigned>(seat.piece), static_cast<unsigned>(split.pieces - 1), 0};
+  return climb<algorithm, most_levels>(op, BoardLine<Accumulator>(board, split, seat.group, seat.line), piece,
+                                       piece.index == piece.level_nodes, radix_bits, seat.active, total,
+                                       earlier);
 }
 
 }  // namespace treefold::detail::gpu

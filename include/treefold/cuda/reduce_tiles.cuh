@@ -11,9 +11,8 @@ template <class Worker, class Task>
 TREEFOLD_DEVICE void reduce_short_lines(const Task& task, const TilePlan& plan, const Tile& tile) {
   for_each_line(plan, tile, [&](const TileLine& line) {
     const Run run = {tile.positions, line.slot, 0};
-    const bool nothing = tile.positions == 0 && !task.outside.has_initial;
     write_total(task, plan.store.plain, line.origin(plan, tile).out,
-                nothing ? task.outside.start : Worker(task.op, run).reduce());
+                tile.positions == 0 ? total_of_nothing(task) : Worker(task.op, run).reduce());
   });
 }
 

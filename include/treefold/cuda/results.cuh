@@ -80,12 +80,12 @@ TREEFOLD_DEVICE void earlier_outside(const Outside<Accumulator>& outside, const 
 // Finishes a reduction. `plain` says that the sink stores outputs as they are, which saves choosing a type.
 template <class Task>
 TREEFOLD_DEVICE void write_total(const Task& task, bool plain, std::int64_t offset,
-                                 typename Task::Accumulator total) {
+                                 typename Task::Accumulator total, [[maybe_unused]] std::int64_t length) {
   using Out = typename TileTypes<Task>::Out;
   if (task.outside.has_initial) total = task.op(task.outside.start, total);
   if constexpr (can_average<Task>) {
-    if (task.outside.average.how != Averaging::none)
-      return store_average(task.sink, offset, total, task.outside.average);
+    if (const Average& average = task.outside.average; average.how != Averaging::none)
+      return store_average(task.sink, offset, total, {average.how, length, average.ddof});
   }
   const auto result = task.op.finish(total);
   if constexpr (Out::has_array) {
@@ -95,6 +95,19 @@ TREEFOLD_DEVICE void write_total(const Task& task, bool plain, std::int64_t offs
     }
   }
   with_type(task.sink, [&](const auto& sink) { sink(offset, result); });
+}
+
+// The same where all lines have one length.
+template <class Task>
+TREEFOLD_DEVICE void write_total(const Task& task, bool plain, std::int64_t offset,
+                                 const typename Task::Accumulator& total) {
+  write_total(task, plain, offset, total, task.outside.average.length);
+}
+
+// What stands for the total of an empty line.
+template <class Task>
+TREEFOLD_DEVICE typename Task::Accumulator total_of_nothing(const Task& task) {
+  return task.outside.has_initial ? task.op.neutral() : task.outside.start;
 }
 
 }  // namespace treefold::detail::gpu

@@ -20,15 +20,9 @@ TREEFOLD_DEVICE void join_nodes(const typename Types::Operator& op, const TileRu
 #pragma unroll
       for (int k = 0; k < radix; ++k)
         totals[k] = k * stride < left ? Types::node(run.slot, k * stride) : op.neutral();
-#pragma unroll
-      for (int size = 1; size < radix; size *= 2) {
-#pragma unroll
-        for (int k = size; k < radix; k += 2 * size) {
-          if (k * stride < left) Types::node(run.slot, k * stride) = totals[k - size];
-          totals[k - size] = op(totals[k - size], totals[k]);
-        }
-      }
-      Types::node(run.slot, 0) = totals[0];
+      Types::node(run.slot, 0) = join_run<radix>(op, totals, radix, [&](int k, const auto& before) {
+        if (k * stride < left) Types::node(run.slot, k * stride) = before;
+      });
     }
     join_nodes<Types, stride * radix>(op, run, runs);
   }

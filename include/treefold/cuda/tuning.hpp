@@ -20,6 +20,7 @@ constexpr int resident_scan_tile_blocks(int accumulator_bytes) {
   if (accumulator_bytes <= 4) return 6;
   return accumulator_bytes <= 8 ? 5 : 4;
 }
+constexpr int resident_window_blocks(int accumulator_bytes) { return accumulator_bytes <= 4 ? 5 : 4; }
 inline constexpr int resident_register_blocks = 4;  // for the kernels that keep whole runs in registers
 
 // The constants that the planners read. Tests change them to reach every strategy with small arrays.
@@ -58,6 +59,12 @@ struct Tuning {
   // less for each other: worth 4%. At 8 MiB it is evicted before use. A reduction loses 12% by it, and a
   // recurrence up to 6%.
   std::int64_t prefetch_bytes = 2 << 20;
+
+  // Warps with windows of segments work apart, so a small block frees its memory soonest.
+  int window_warps = 4;
+  // As `scan_node_bytes`, for a piece of a segment.
+  int segment_node_bytes = 8;
+
   // The scratch memory allowed, in thousandths of the input, or of a scan's output if that is larger.
   int scratch_per_mille = 9;
 };

@@ -72,6 +72,20 @@ class LaneTree {
     }
   }
 
+  // For lines that start at any lane. `index` is the lane's place in its own, and has `levels` bits in every
+  // lane.
+  template <class Operator>
+  TREEFOLD_DEVICE LaneTree(const Operator& op, const Accumulator& value, int lane, int index, int levels)
+      : first_(index) {
+    prefix_[0] = value;
+#pragma unroll
+    for (int bit = 0; bit < lane_bits; ++bit) {
+      if (bit == levels) break;
+      sibling_[0][bit] = shuffle(prefix_[0], lane - (index & ((1 << bit) - 1)) - 1);
+      if (on_right(0, bit)) prefix_[0] = op(sibling_[0][bit], prefix_[0]);
+    }
+  }
+
   // The total of the leaf's group, up to and with the leaf.
   [[nodiscard]] TREEFOLD_DEVICE const Accumulator& prefix(int leaf = 0) const { return prefix_[leaf]; }
 
