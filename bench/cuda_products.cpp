@@ -21,7 +21,7 @@ Row measure_dense(CudaRig& rig, DType type, const Dims& shape, bool column_major
     matvec(executor, view(in, type, shape, strides), view(in + x_at, type, {shape[1]}),
            view(out, type, {shape[0]}));
   });
-#if TREEFOLD_BENCH_LIBRARIES
+#ifdef TREEFOLD_BENCH_LIBRARIES
   if (type == DType::float32 || type == DType::float64) {
     const Cublas cublas(rig.stream());
     rig.measure_peer(row, "cuBLAS", [&](const Executor& /*gpu*/, const std::uint8_t* in, std::uint8_t* out) {
@@ -56,7 +56,7 @@ void measure_sparse(Report& report, CudaRig& rig, Sparsity sparsity) {
           if (!plan) plan.emplace(executor, matrix);
           matvec(executor, *plan, x, y);
         });
-#if TREEFOLD_BENCH_LIBRARIES
+#ifdef TREEFOLD_BENCH_LIBRARIES
     for (const bool deterministic : {false, true}) {
       std::optional<Cusparse> cusparse;
       rig.measure_peer(row, deterministic ? "cuSPARSE deterministic" : "cuSPARSE",

@@ -42,7 +42,25 @@ bool is_row(const Lines& lines, Operand operand) {
 // What lies between a line's stretches, where it has two axes.
 std::int64_t gap_of(const Lines& lines) { return lines.along[0].step.in - lines.along[1].extent; }
 
+// Whether columns can reduce these rows, which they do better than tiles that must load through registers.
+bool can_transpose(const Lines& lines, const Request& request) {
+  if (getenv("NOTR")) return false;
+  return request.algorithm == Algorithm::reduce && request.mapped && !request.of_indices &&
+         lines.across.size() == 1 && lines.along.size() == 1 && lines.along[0].step.in == 1 &&
+         !is_columnar(lines, &Offsets::in) &&
+         register_items(request.run.accumulator_bytes) >= shortest_transposed_run;
+}
+
+// Rows would each read the vector from L2, which is too slow for that on top of the matrix.
+bool shares_a_long_vector(const Lines& lines, const Request& request, const Tuning& tuning) {
+  if (getenv("VB"))
+    return lines.count >= warp_size && lines.across.back().step.in2 == 0 && lines.along.back().step.in2 != 0;
+  return lines.count >= warp_size && lines.across.back().step.in2 == 0 && lines.along.back().step.in2 != 0 &&
+         lines.length * request.run.item_bytes > tuning.shared_vector_bytes;
+}
+
 bool suits_rows(const Lines& lines, const Request& request, const Tuning& tuning) {
+  if (can_transpose(lines, request) && shares_a_long_vector(lines, request, tuning)) return false;
   if (lines.length * request.run.item_bytes < tuning.row_min_bytes && lines.count > tuning.few_rows)
     return false;
   if (lines.along.size() > 1 &&
@@ -60,7 +78,7 @@ bool suits_rows(const Lines& lines, const Request& request, const Tuning& tuning
 bool suits_columns(const Lines& lines, const Request& request, const Tuning& tuning) {
   const bool scan = request.algorithm == Algorithm::scan;
   if (lines.along.size() > 1) return false;
-  if (!scan && lines.length <= tuning.strided_reduce_length) return true;
+  if ((!scan && lines.length <= tuning.strided_reduce_length) || can_transpose(lines, request)) return true;
   return is_columnar(lines, &Offsets::in) && (!scan || is_columnar(lines, &Offsets::out)) &&
          lines.across.back().extent * std::max(request.run.item_bytes, 4) >= tuning.column_min_bytes;
 }
@@ -192,6 +210,7 @@ std::optional<ColumnPlan> plan_columns(const Lines& lines, const Request& reques
   plan.plain_out = is_plain(request.out);
   plan.grid.threads = max_block_threads;
   plan.split.pieces = 1;
+  plan.transposes = can_transpose(lines, request);
   if (const int items = register_items(request.run.accumulator_bytes) / short_column_divisor;
       std::max<std::int64_t>(lines.length, 2) <= items) {
     plan.short_length = static_cast<int>(std::bit_ceil(std::max(static_cast<unsigned>(lines.length), 2U)));
@@ -212,7 +231,7 @@ std::string to_string(const ColumnPlan& plan) {
   if (plan.short_length != 0)
     return join("columns: ", plan.grid.blocks, " blocks; short lines of ", plan.short_length);
   return join("columns: ", plan.grid.blocks, " blocks of ", 1 << plan.group_bits, " groups; ",
-              plan.split.pieces, " pieces of ", plan.tiles_in_piece,
+              plan.split.pieces, " pieces of ", plan.tiles_in_piece, plan.transposes ? "; transposed" : "",
               plan.prefetch.bytes > 0 ? "; prefetch" : "");
 }
 

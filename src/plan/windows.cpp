@@ -33,7 +33,10 @@ int window_count(const Segments& segments, int piece_items) {
   return within_a_grid((segments.elements + segments.count) / piece_items + 1, segments);
 }
 
-WindowPlan plan_windows(const Segments& segments, const WindowRequest& request, const Tuning& tuning) {
+WindowPlan plan_windows(const Segments& segments, const WindowRequest& request, const Tuning& given) {
+  Tuning tuning = given;
+  if (auto* e = getenv("WW")) tuning.window_warps = atoi(e);
+  if (auto* e = getenv("NB")) tuning.segment_node_bytes = atoi(e);
   const bool scan = request.algorithm == Algorithm::scan;
   const int piece_items = request.layout.piece_items();
   WindowPlan plan{};

@@ -55,6 +55,23 @@ class ColumnThread {
     open_line(task_, first(tile) == 0 && has_line(column()), values[0],
               [&] { return plan_.lines.start_of(line()).per_line; });
   }
+  // Whole warps must call this.
+  [[nodiscard]] TREEFOLD_DEVICE Accumulator run_total(int tile) const {
+    Accumulator values[run_items];
+    if constexpr (is_mapped<typename Task::Source> && run_items >= shortest_transposed_run) {
+      if (plan_.transposes) {
+        const int seat = lane_index() % run_items;
+        const std::int64_t position = first(tile) + seat;
+        const int lines = position < plan_.lines.length ? plan_.lines.count - (line() - seat) : 0;
+        load_values<run_items>(
+            task_, plan_.lines.origin + plan_.lines.next * (line() - seat) + plan_.lines.along * position,
+            plan_.lines.next, position, 0, lines, values);
+        return reduce_each_row<run_items>(task_.op, values);
+      }
+    }
+    load(tile, values);
+    return reduce_run<run_items>(task_.op, values);
+  }
   // Adds on what comes before the piece, and stores.
   TREEFOLD_DEVICE void finish(int tile, Accumulator* values) const {
     if (valid(tile) == 0) return;
@@ -130,7 +147,6 @@ TREEFOLD_KERNEL(resident_register_blocks)
 void reduce_columns(const __grid_constant__ ColumnPlan plan, const __grid_constant__ Task task,
                     const Board board) {
   using Accumulator = typename Task::Accumulator;
-  constexpr int run_items = ColumnThread<Task>::run_items;
   wait_for_earlier_work();
   if (plan.short_length != 0) return reduce_short_columns(plan, task);
 
@@ -138,9 +154,7 @@ void reduce_columns(const __grid_constant__ ColumnPlan plan, const __grid_consta
   const int last = thread.tiles() - 1;
 #pragma unroll 1
   for (int tile = 0; tile <= last; ++tile) {
-    Accumulator values[run_items];
-    thread.load(tile, values);
-    thread.share(tile, reduce_run<run_items>(task.op, values));
+    thread.share(tile, thread.run_total(tile));
     if (tile < last) thread.keep_total(tile);
   }
 

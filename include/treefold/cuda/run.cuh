@@ -37,7 +37,8 @@ Request request_for(Algorithm algorithm, const Task& task) {
           TileTypes<Task>::In::facts(task.source),
           out,
           reads_from(task.source, out.address),
-          is_of_indices<typename Task::Source>};
+          is_of_indices<typename Task::Source>,
+          is_mapped<typename Task::Source>};
 }
 
 // Returns false, having done nothing, if only the general tiles can take the lines.

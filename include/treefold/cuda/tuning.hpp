@@ -37,6 +37,8 @@ struct Tuning {
   int column_min_bytes = 64;
   // And they reduce lines up to this length in any layout, since L1 makes up for the stride.
   int strided_reduce_length = 4;
+  // They also take the rows of a matrix whose vector is longer than this, and so would not stay in L1.
+  std::int64_t shared_vector_bytes = 64 << 10;
   // Lines are shared among more threads until there are this many.
   int column_threads = 1 << 19;
   // Below this many blocks, a scan splits its lines too, at the price of waiting for earlier pieces.

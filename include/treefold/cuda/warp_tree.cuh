@@ -1,12 +1,16 @@
 // The order across the lanes of a warp. Every lane must make these calls.
 #pragma once
 
+#include <bit>
+
 #include "treefold/core/operators.hpp"
 #include "treefold/cuda/instructions.cuh"
 
 namespace treefold::detail::gpu {
 
 inline constexpr int lane_bits = 5;
+template <unsigned power_of_two>
+inline constexpr int bits_below = std::countr_zero(power_of_two);
 
 // Joins each lane's value with that of the lane `distance` away, and returns that lane's.
 template <class Operator, class Accumulator>
@@ -25,13 +29,13 @@ TREEFOLD_DEVICE Accumulator reduce_lanes(const Operator& op, Accumulator value, 
   return value;
 }
 
-// The total of `count` rows of 32, where a lane's `values[k]` is its element of row k. Two rows share each
-// shuffle, by going to different lanes, so the whole takes about `count` shuffles and not 5 for each row.
+// Each `count` neighbouring lanes have as many rows, of which a lane's `values[k]` is its element of row k.
+// The k-th of those lanes gets the total of row k. Two rows share each shuffle, by going to different lanes,
+// so the whole takes about `count` shuffles and not 5 for each row.
 template <int count, int bit = 0, class Operator, class Accumulator>
-TREEFOLD_DEVICE Accumulator reduce_warp_rows(const Operator& op, Accumulator* values) {
+TREEFOLD_DEVICE Accumulator reduce_each_row(const Operator& op, Accumulator* values) {
   if constexpr (count == 1) {
-    // The low bits of the lane now number the rows.
-    return reduce_lanes<0, bit>(op, reduce_lanes<bit, lane_bits>(op, values[0]));
+    return values[0];
   } else {
     const bool on_right = (lane_index() >> bit & 1) != 0;
 #pragma unroll
@@ -45,8 +49,16 @@ TREEFOLD_DEVICE Accumulator reduce_warp_rows(const Operator& op, Accumulator* va
         values[pair] = op(choose(on_right, other, even), choose(on_right, odd, other));
       }
     }
-    return reduce_warp_rows<count / 2, bit + 1>(op, values);
+    return reduce_each_row<count / 2, bit + 1>(op, values);
   }
+}
+
+// The total of `count` rows of 32, one after another.
+template <int count, class Operator, class Accumulator>
+TREEFOLD_DEVICE Accumulator reduce_warp_rows(const Operator& op, Accumulator* values) {
+  constexpr int row_bits = bits_below<count>;
+  return reduce_lanes<0, row_bits>(op,
+                                   reduce_lanes<row_bits, lane_bits>(op, reduce_each_row<count>(op, values)));
 }
 
 // The scan of a warp's leaves, of which each lane has `leaves` in a row. Their number is odd, so they are cut

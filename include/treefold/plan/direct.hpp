@@ -71,6 +71,9 @@ struct ColumnPlan {
   Split split;
   int short_length;  // if not 0, a power of two that holds a line, and a thread takes several whole lines
   int group_bits;
+  // Of a reduction whose lines are rows in memory: neighbouring threads load their runs together, a line at a
+  // time.
+  bool transposes;
   // The lines that a warp shares with the one before. Where output rows are misaligned, this lets each warp
   // store whole sectors; two halves of a sector, written at different times, cost 60% more.
   int overlap;
@@ -83,6 +86,9 @@ struct ColumnPlan {
 
 // A thread's short lines together have this fraction of the items of a run in registers.
 inline constexpr int short_column_divisor = 2;
+
+// Fewer lanes would load too little of a line at once.
+inline constexpr int shortest_transposed_run = 16;
 
 inline constexpr int row_radix_bits = 5;
 inline constexpr int column_radix_bits = 3;  // a warp's width of lines shares the block's threads

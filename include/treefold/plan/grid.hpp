@@ -58,6 +58,7 @@ struct Request {
   ArrayFacts out;
   bool in_place = false;    // whether the output is one of the inputs
   bool of_indices = false;  // whether the source is a function of an index range
+  bool mapped = false;      // whether it is any function, whose inputs the tiles could not copy as they are
 };
 
 struct Grid {
