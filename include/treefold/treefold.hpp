@@ -5,6 +5,7 @@
 #include "treefold/core/convert.hpp"
 #include "treefold/core/error.hpp"
 #include "treefold/custom.hpp"
+#include "treefold/custom_segments.hpp"
 #include "treefold/dot.hpp"
 #include "treefold/executor.hpp"
 #include "treefold/matvec.hpp"

@@ -34,6 +34,21 @@ class Stream {
   cudaStream_t handle_ = nullptr;
 };
 
+template <class Queue>
+cudaGraph_t capture(cudaStream_t stream, const Queue& queue) {
+  ok(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+  queue();
+  cudaGraph_t graph = nullptr;
+  ok(cudaStreamEndCapture(stream, &graph));
+  return graph;
+}
+
+inline cudaGraphExec_t instantiate(cudaGraph_t graph) {
+  cudaGraphExec_t executable = nullptr;
+  ok(cudaGraphInstantiate(&executable, graph));
+  return executable;
+}
+
 // A call with its input on the GPU and its right answer at hand, to be queued any number of times.
 class Prepared {
  public:

@@ -9,21 +9,6 @@ namespace {
 
 using Graphs = CudaTest;
 
-template <class Queue>
-cudaGraph_t capture(cudaStream_t stream, const Queue& queue) {
-  ok(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
-  queue();
-  cudaGraph_t graph = nullptr;
-  ok(cudaStreamEndCapture(stream, &graph));
-  return graph;
-}
-
-cudaGraphExec_t instantiate(cudaGraph_t graph) {
-  cudaGraphExec_t executable = nullptr;
-  ok(cudaGraphInstantiate(&executable, graph));
-  return executable;
-}
-
 // The input alternates, so that totals left over from the replay before would show.
 TEST_F(Graphs, AThousandReplays) {
   const Stream stream;

@@ -1,4 +1,5 @@
 #include "custom/operator_tests.hpp"
+#include "custom/segment_tests.hpp"
 #include "custom/transform_tests.hpp"
 
 namespace treefold::test {

@@ -1,6 +1,7 @@
 #include <thread>
 
 #include "custom/operator_tests.hpp"
+#include "custom/segment_tests.hpp"
 #include "custom/transform_tests.hpp"
 
 namespace treefold::test {

@@ -99,7 +99,7 @@ void run_custom(std::string_view call, const How& how, const AnyExecutor& execut
                 const View<T>& out, const Function& function, const Operator& op) {
   const std::optional<T>& initial = how.options.initial;
   const bool has_start = initial || HasIdentity<Operator, T>;
-  const Lines lines =
+  const auto lines =
       how.lines({call, executor, inputs.argument, detail::argument_of(call, "out", out), inputs.in2()},
                 LineOrder::fixed, has_start ? "" : "operator's result");
   if constexpr (How::scans) {

@@ -1,0 +1,169 @@
+// Ragged calls in graphs and on streams, and where their faults are reported.
+#include <numeric>
+#include <thread>
+
+#include "cuda/fixture.hpp"
+#include "support/expect_error.hpp"
+#include "support/user_types.hpp"
+
+namespace treefold::test {
+namespace {
+
+using RaggedOnCuda = CudaTest;
+
+// One call of each kind, on a square matrix whose columns also serve as keys. Each writes a row of `out`.
+class EveryCall {
+ public:
+  static constexpr int size = 100'000;
+
+  explicit EveryCall(const Executor& executor)
+      : values_(executor, {size}),
+        offsets_(executor, {size + 1}),
+        keys_(executor, {size}),
+        run_keys_(executor, {size}),
+        runs_(executor, {}),
+        out_(executor, {8, size}) {}
+
+  // The lengths, the number of runs and the groups all differ with the seed.
+  void fill(std::uint64_t seed) {
+    Random random(seed);
+    std::vector<int> offsets = {0};
+    std::vector<int> keys;
+    while (offsets.size() <= size) {
+      const auto length = static_cast<int>(random.between(0, random.chance(0.01) ? 5000 : 6));
+      offsets.push_back(std::min(offsets.back() + length, size));
+      keys.resize(offsets.back(), static_cast<int>(random.between(0, size - 1)));
+    }
+    keys.resize(size);
+    values_.copy_from_host(random_values<float>(random, size).data(), values_.size_bytes());
+    offsets_.copy_from_host(offsets.data(), offsets_.size_bytes());
+    keys_.copy_from_host(keys.data(), keys_.size_bytes());
+    out_.copy_from_host(std::vector<float>(element_count(out_.shape()), -1).data(), out_.size_bytes());
+  }
+
+  void queue(const Executor& executor) {
+    const auto row = [&](int index) { return view(out_.data() + std::int64_t{index} * size, {size}); };
+    const CsrMatrix matrix = csr(offsets_, keys_, values_, {size, size});
+    segment_reduce(executor, values_, offsets_, row(0), sum);
+    segment_scan(executor, values_, offsets_, row(1), sum, {.reverse = true});
+    reduce_by_key(executor, keys_, values_, run_keys_, row(2), runs_, var);
+    scan_by_key(executor, keys_, values_, row(3), sum);
+    scatter_reduce(executor, values_, keys_, row(4), mean);
+    matvec(executor, matrix, values_, row(5), {.alpha = 3, .beta = view(values_.data(), {})});
+    matvec(executor, matrix, values_, row(6), {.transpose = true});
+    axpby(executor, -ratio(view(values_.data(), {}), runs_), row(0), 0, row(7));
+  }
+
+  [[nodiscard]] std::vector<float> results() const { return out_.to_vector(); }
+
+ private:
+  Buffer<float> values_;
+  Buffer<int> offsets_;
+  Buffer<int> keys_;
+  Buffer<int> run_keys_;
+  Buffer<std::int64_t> runs_;
+  Buffer<float> out_;
+};
+
+std::vector<float> results_on_cpu(std::uint64_t seed) {
+  EveryCall calls(on_cpu());
+  calls.fill(seed);
+  calls.queue(on_cpu());
+  return calls.results();
+}
+
+// A replay sees other offsets and keys than the capture did, so the host cannot have looked at them.
+TEST_F(RaggedOnCuda, AGraphTakesNewOffsetsAndKeys) {
+  const Stream stream;
+  EveryCall calls(on_cuda(stream));
+  cudaGraph_t graph = capture(stream, [&] { calls.queue(on_cuda(stream)); });
+  cudaGraphExec_t executable = instantiate(graph);
+  for (std::uint64_t seed = 1; seed <= 20; ++seed) {
+    calls.fill(seed);
+    ok(cudaGraphLaunch(executable, stream));
+    ASSERT_TRUE(same_bits(calls.results(), results_on_cpu(seed))) << seed;
+  }
+  ok(cudaGraphExecDestroy(executable));
+  ok(cudaGraphDestroy(graph));
+}
+
+TEST_F(RaggedOnCuda, ManyStreamsAtOnce) {
+  std::vector<std::jthread> threads;
+  threads.reserve(8);
+  for (std::uint64_t seed = 1; seed <= 8; ++seed) {
+    threads.emplace_back([seed, expected = results_on_cpu(seed)] {
+      const Stream stream;
+      EveryCall calls(on_cuda(stream));
+      for (int round = 0; round < 20; ++round) {
+        calls.fill(seed);
+        calls.queue(on_cuda(stream));
+        ASSERT_TRUE(same_bits(calls.results(), expected));
+      }
+    });
+  }
+}
+
+class BadKey {
+ public:
+  explicit BadKey(const std::array<int, 3>& keys) : keys_(to_device(on_cuda(), keys)) {}
+  void queue(cudaStream_t stream) { scatter_reduce(on_cuda(stream), keys_, keys_, out_, max); }
+
+ private:
+  Buffer<int> keys_;
+  Buffer<int> out_{on_cuda(), {2}};
+};
+
+TEST_F(RaggedOnCuda, AFaultBelongsToItsStreamAndIsThrownOnce) {
+  const Stream stream;
+  const Stream other;
+  BadKey first({0, 1, 7});
+  BadKey second({9, 1, 0});
+  first.queue(stream);
+  second.queue(stream);
+  ok(cudaStreamSynchronize(stream));
+  EXPECT_NO_THROW(on_cuda(other).wait());
+  expect_error(ErrorKind::value, {"keys[2] is 7"}, [&] { on_cuda(stream).wait(); });
+  EXPECT_NO_THROW(on_cuda(stream).wait());
+}
+
+TEST_F(RaggedOnCuda, EachReplayReportsItsFault) {
+  const Stream stream;
+  BadKey call({0, -4, 1});
+  cudaGraph_t graph = capture(stream, [&] { call.queue(stream); });
+  cudaGraphExec_t executable = instantiate(graph);
+  EXPECT_NO_THROW(on_cuda(stream).wait());
+  for (int replay = 0; replay < 3; ++replay) {
+    ok(cudaGraphLaunch(executable, stream));
+    expect_error(ErrorKind::value, {"keys[1] is -4"}, [&] { on_cuda(stream).wait(); });
+  }
+  ok(cudaGraphExecDestroy(executable));
+  ok(cudaGraphDestroy(graph));
+}
+
+TEST_F(RaggedOnCuda, MillionsOfFaultsGiveTheFirst) {
+  std::vector<int> host_keys(1 << 24);
+  std::iota(host_keys.begin(), host_keys.end(), 0);
+  const auto keys = to_device(on_cuda(), host_keys);
+  Buffer<int> out(on_cuda(), {123'456});
+  scatter_reduce(on_cuda(), keys, keys, out, max);
+  expect_error(ErrorKind::value, {"keys[123456] is 123456"}, [&] { on_cuda().wait(); });
+}
+
+// The CPU never gets this far, since making the plan throws.
+TEST_F(RaggedOnCuda, APlanOfBadOffsetsStaysWithinItsArrays) {
+  const auto gpu = on_cuda();
+  const auto offsets = to_device(gpu, std::array{0, 1 << 30, 2});
+  const auto columns = to_device(gpu, std::array{0, 1});
+  const auto values = to_device(gpu, std::array{1.0F, 2.0F});
+  auto y = to_device(gpu, std::array{5.0F, 5.0F});
+  auto wider = to_device(gpu, std::array{5.0, 5.0});
+  const CsrPlan plan(gpu, csr(offsets, columns, values, {2, 2}));
+  expect_error(ErrorKind::value, {"CsrPlan", "offsets[1]"}, [&] { gpu.wait(); });
+  matvec(gpu, plan, values, y);
+  EXPECT_EQ(y.to_vector(), (std::vector{5.0F, 5.0F}));
+  matvec(gpu, plan, values, wider);
+  expect_error(ErrorKind::value, {"matvec", "offsets[1]"}, [&] { gpu.wait(); });
+}
+
+}  // namespace
+}  // namespace treefold::test
