@@ -14,7 +14,7 @@ namespace {
 constexpr std::size_t most_records = 4096;
 
 // Static, since it then starts as zeros, which even a stream that is being captured can rely on.
-__device__ FaultRecord records[most_records];
+__device__ std::uint64_t records[most_records * sizeof(FaultRecord) / sizeof(std::uint64_t)];
 
 struct Sinks {
   std::mutex mutex;
