@@ -19,8 +19,6 @@ class Factor {
   Factor(T&& number)
       : numerator_(std::forward<T>(number)) {
   }  // NOLINT(bugprone-forwarding-reference-overload): no Factor converts
-  Factor(const ScalarOrArray& numerator, const ScalarOrArray& denominator)
-      : numerator_(numerator), denominator_(denominator) {}
 
   Factor operator-() const {
     Factor opposite = *this;
@@ -33,6 +31,8 @@ class Factor {
   [[nodiscard]] bool negated() const { return negated_; }
 
  private:
+  friend Factor ratio(const ScalarOrArray& numerator, const ScalarOrArray& denominator);
+
   ScalarOrArray numerator_;
   std::optional<ScalarOrArray> denominator_;
   bool negated_ = false;
@@ -40,7 +40,9 @@ class Factor {
 
 // The denominator is real.
 inline Factor ratio(const ScalarOrArray& numerator, const ScalarOrArray& denominator) {
-  return {numerator, denominator};
+  Factor quotient = numerator;
+  quotient.denominator_ = denominator;
+  return quotient;
 }
 
 namespace detail {

@@ -14,14 +14,25 @@ struct BasicIndexArray {
   DType dtype = DType::int64;
   std::int64_t step = 1;
 
+  template <class T>
+  [[nodiscard]] TREEFOLD_INLINE auto* as() const {
+    return static_cast<std::conditional_t<std::is_const_v<Void>, const T, T>*>(data);
+  }
+
   // Calls `visitor` with `data` as a pointer to its own type.
   TREEFOLD_EITHER_SIDE
   template <class Visitor>
   TREEFOLD_INLINE void visit(Visitor&& visitor) const {
-    visit_dtype(dtype, [&]<class T>(Tag<T>) {
-      if constexpr (std::is_integral_v<T> && !std::is_same_v<T, bool>)
-        visitor(static_cast<std::conditional_t<std::is_const_v<Void>, const T, T>*>(data));
-    });
+    switch (dtype) {
+      case DType::int8: return visitor(as<std::int8_t>());
+      case DType::int16: return visitor(as<std::int16_t>());
+      case DType::int32: return visitor(as<std::int32_t>());
+      case DType::uint8: return visitor(as<std::uint8_t>());
+      case DType::uint16: return visitor(as<std::uint16_t>());
+      case DType::uint32: return visitor(as<std::uint32_t>());
+      case DType::uint64: return visitor(as<std::uint64_t>());
+      default: return visitor(as<std::int64_t>());
+    }
   }
 
   // A uint64 from 2^63 up is read as negative.
