@@ -44,23 +44,20 @@ std::int64_t gap_of(const Lines& lines) { return lines.along[0].step.in - lines.
 
 // Whether columns can reduce these rows, which they do better than tiles that must load through registers.
 bool can_transpose(const Lines& lines, const Request& request) {
-  if (getenv("NOTR")) return false;
   return request.algorithm == Algorithm::reduce && request.mapped && !request.of_indices &&
          lines.across.size() == 1 && lines.along.size() == 1 && lines.along[0].step.in == 1 &&
          !is_columnar(lines, &Offsets::in) &&
          register_items(request.run.accumulator_bytes) >= shortest_transposed_run;
 }
 
-// Rows would each read the vector from L2, which is too slow for that on top of the matrix.
-bool shares_a_long_vector(const Lines& lines, const Request& request, const Tuning& tuning) {
-  if (getenv("VB"))
-    return lines.count >= warp_size && lines.across.back().step.in2 == 0 && lines.along.back().step.in2 != 0;
-  return lines.count >= warp_size && lines.across.back().step.in2 == 0 && lines.along.back().step.in2 != 0 &&
-         lines.length * request.run.item_bytes > tuning.shared_vector_bytes;
+// Whether the lines are a matrix's rows, times a vector. Columns read that once for 32 of them, and rows once
+// for each.
+bool share_a_vector(const Lines& lines) {
+  return lines.count >= warp_size && lines.across.back().step.in2 == 0 && lines.along.back().step.in2 != 0;
 }
 
 bool suits_rows(const Lines& lines, const Request& request, const Tuning& tuning) {
-  if (can_transpose(lines, request) && shares_a_long_vector(lines, request, tuning)) return false;
+  if (can_transpose(lines, request) && share_a_vector(lines)) return false;
   if (lines.length * request.run.item_bytes < tuning.row_min_bytes && lines.count > tuning.few_rows)
     return false;
   if (lines.along.size() > 1 &&

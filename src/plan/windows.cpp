@@ -49,6 +49,7 @@ WindowPlan plan_windows(const Segments& segments, const WindowRequest& request, 
   plan.column_limit = natural_limit(segments.columns, segments.column_count);
   plan.plain_in = is_plain(request.in);
   plan.plain_out = is_plain(request.out);
+  plan.plain_product = request.vector.plain && segments.columns.step == 1 && segments.along.in2 == 1;
 
   const auto whole_pieces = static_cast<int>(segments.elements / piece_items);
   const int earlier_totals = scan ? static_cast<int>(std::bit_width(static_cast<unsigned>(whole_pieces))) : 0;

@@ -26,9 +26,11 @@ struct Fill<StoreAny<Output>> {
   TREEFOLD_INLINE void store(const StoreAny<Output>& sink, std::int64_t offset) const {
     visit_dtype(sink.dtype, [&]<class Stored>(Tag<Stored>) {
       // A count is an int64, whatever the sum behind it is.
-      if constexpr (StoreAny<Output>::template may_hold<Stored> || std::is_same_v<Stored, std::int64_t>)
-        __builtin_memcpy(static_cast<void*>(static_cast<Stored*>(sink.data) + offset), value.bits,
-                         sizeof(Stored));
+      if constexpr (StoreAny<Output>::template may_hold<Stored> || std::is_same_v<Stored, std::int64_t>) {
+        Stored stored;
+        __builtin_memcpy(static_cast<void*>(&stored), value.bits, sizeof(Stored));
+        static_cast<Stored*>(sink.data)[offset] = stored;
+      }
     });
   }
 };

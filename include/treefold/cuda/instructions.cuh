@@ -92,6 +92,20 @@ TREEFOLD_DEVICE void start_copy(int slot, const void* from) {
 #endif
 }
 
+// The same, but marks the line as the first to leave L2.
+template <int bytes>
+TREEFOLD_DEVICE void start_streaming_copy(int slot, const void* from) {
+#if __CUDA_ARCH__ >= 800
+  std::uint64_t policy;
+  asm("createpolicy.fractional.L2::evict_first.b64 %0, 1.0;" : "=l"(policy));
+  asm volatile("cp.async.ca.shared.global.L2::cache_hint [%0], [%1], %2, %3;" ::"r"(slot), "l"(from),
+               "n"(bytes), "l"(policy)
+               : "memory");
+#else
+  start_copy<bytes>(slot, from);
+#endif
+}
+
 TREEFOLD_DEVICE void wait_for_copies() {
 #if __CUDA_ARCH__ >= 800
   asm volatile("cp.async.wait_all;" ::: "memory");

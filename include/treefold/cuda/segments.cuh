@@ -1,7 +1,7 @@
 // Reduces and scans segments of any lengths, in one kernel each.
 //   plan/windows.hpp   shares the segments out evenly, a window to a warp
 //   window.cuh         takes a window in stages that fit shared memory, and stage_copy.cuh moves them
-//   stage_runs.cuh     gives each lane a run
+//   stage_deal.cuh     gives each lane a short segment or a run, and stage_runs.cuh works on it
 //   look_back.cuh      joins the pieces of a long segment
 #pragma once
 
@@ -12,6 +12,9 @@
 #include "treefold/cuda/stage_copy.cuh"
 #include "treefold/cuda/stage_runs.cuh"
 
+#ifndef LV
+#define LV 3
+#endif
 namespace treefold::detail::gpu {
 
 // As `climb`, for a batch that is one piece of a longer segment. `prefix` is each lane's, within the piece.
@@ -20,23 +23,20 @@ TREEFOLD_DEVICE Accumulator join_pieces(const WindowPlan& plan, const Task& task
                                         int feature, const Stage& stage, const DealtRun& run,
                                         const Accumulator& prefix, Accumulator* earlier = nullptr) {
   using Types = WindowTypes<Task>;
-  const int length = shuffle(run.length, 0);
-  const auto place = static_cast<unsigned>(static_cast<std::uint64_t>(stage.element + shuffle(run.begin, 0)) /
-                                           Types::piece_items);
+  const auto place =
+      static_cast<unsigned>(static_cast<std::uint64_t>(stage.element + run.begin) / Types::piece_items);
   const auto piece = static_cast<unsigned>(run.piece);
-  return climb<algorithm>(task.op, BoardLine<Accumulator>(board, plan.split, feature, 0),
-                          {piece, static_cast<unsigned>(plan.split.pieces - 1), 0, place - piece},
-                          !run.goes_on, segment_radix_bits, true,
-                          shuffle(prefix, (length - 1) / Types::run_items), earlier);
+  return climb<algorithm, LV>(task.op, BoardLine<Accumulator>(board, plan.split, feature, 0),
+                              {piece, static_cast<unsigned>(plan.split.pieces - 1), 0, place - piece},
+                              !run.goes_on, segment_radix_bits, true,
+                              shuffle(prefix, (run.length - 1) / Types::run_items), earlier);
 }
 
 // What turns the items of one line into the operator's values.
 template <class Source>
-TREEFOLD_DEVICE auto term_for([[maybe_unused]] const Source& source, [[maybe_unused]] bool idle,
-                              [[maybe_unused]] std::int64_t offset) {
+TREEFOLD_DEVICE auto term_for([[maybe_unused]] const Source& source, [[maybe_unused]] std::int64_t offset) {
   if constexpr (has_line_input<Source>) {
-    using Input = ValueOf<decltype(Source::second)>;
-    return [function = source.function, input = idle ? Input{} : source.second(offset)](const auto& item) {
+    return [function = source.function, input = source.second(offset)](const auto& item) {
       return function(item, input);
     };
   } else {
@@ -55,22 +55,31 @@ void reduce_windows(const __grid_constant__ WindowPlan plan, const __grid_consta
   window.for_each_stage([&](const Stage& stage) {
     StageCopier<Task>(plan, window, stage).load(task.source);
     if (!window.exists(window.feature())) return;
+    const int slot = window.slot();
     const Offsets origin = window.origin(window.feature()) + plan.segments.next * stage.segment;
-    for_each_batch(window, stage, [&](const DealtRun& run) {
-      const Offsets place = origin + plan.segments.next * static_cast<unsigned>(run.segment);
-      const StagedRun staged(task, window.slot(), run, term_for(task.source, run.idle, place.in2));
-      Accumulator total =
-          LaneTree<Accumulator>(task.op, staged.reduce(), lane_index(), run.index, run.levels).prefix();
-      if (run.piece > 0 || run.goes_on)
-        total = join_pieces<Algorithm::reduce>(plan, task, board, window.feature(), stage, run, total);
-      if (run.idle || run.goes_on || (run.index + 1) * Types::run_items < run.length) return;
-      if (run.length == 0) {
-        if (fill.given) return fill.store(task.sink, place.out);
-        total = total_of_nothing(task);
-      }
-      write_total(task, plan.plain_out, place.out, total,
-                  std::int64_t{run.piece} * Types::piece_items + run.length);
-    });
+    const auto place_of = [&](const StagedPiece& piece) {
+      return origin + plan.segments.next * static_cast<unsigned>(piece.segment);
+    };
+    const auto total_of = [&](const auto& run) {
+      return staged_run(task, term_for(task.source, place_of(run).in2), slot, run).reduce();
+    };
+    Dealer<Types>(window, stage)
+        .deal(
+            [&](const StagedPiece& piece) {
+              if (piece.length == 0 && fill.given) return fill.store(task.sink, place_of(piece).out);
+              write_total(task, plan.plain_out, place_of(piece).out,
+                          piece.length == 0 ? total_of_nothing(task) : total_of(piece), piece.length);
+            },
+            [&](const DealtRun& run) {
+              Accumulator total =
+                  LaneTree<Accumulator>(task.op, total_of(run), lane_index(), run.index, run.levels).prefix();
+              if (run.is_split())
+                total =
+                    join_pieces<Algorithm::reduce>(plan, task, board, window.feature(), stage, run, total);
+              if (run.idle || run.goes_on || (run.index + 1) * Types::run_items < run.length) return;
+              write_total(task, plan.plain_out, place_of(run).out, total,
+                          std::int64_t{run.piece} * Types::piece_items + run.length);
+            });
   });
 }
 
@@ -85,24 +94,34 @@ void scan_windows(const __grid_constant__ WindowPlan plan, const __grid_constant
   window.for_each_stage([&](const Stage& stage) {
     StageCopier<Task>(plan, window, stage).load(task.source);
     if (window.exists(window.feature())) {
-      auto* piece_totals = &shared_at<Accumulator>(window.slot() + Types::bytes);
-      for_each_batch(window, stage, [&](const DealtRun& run) {
-        const StagedRun staged(task, window.slot(), run, Unchanged{});
-        const bool is_split = run.piece > 0 || run.goes_on;
-        const LaneTree<Accumulator> lanes(task.op,
-                                          run.levels > 0 || is_split ? staged.reduce() : task.op.neutral(),
-                                          lane_index(), run.index, run.levels);
-        if (is_split) {
-          join_pieces<Algorithm::scan>(plan, task, board, window.feature(), stage, run, lanes.prefix(),
-                                       piece_totals);
-          __syncwarp();
-        }
-        staged.scan(kind, [&](const auto& add) {
-          if (run.levels > 0) lanes.earlier(add);
-          earlier_pieces(piece_totals, run.piece, add);
-          if (task.outside.has_initial) add(task.outside.start);
-        });
-      });
+      const int slot = window.slot();
+      auto* piece_totals = &shared_at<Accumulator>(slot + Types::bytes);
+      const auto add_initial = [&](const auto& add) {
+        if (task.outside.has_initial) add(task.outside.start);
+      };
+      Dealer<Types>(window, stage)
+          .deal(
+              [&](const StagedPiece& piece) {
+                staged_run(task, Unchanged{}, slot, piece).scan(kind, add_initial);
+              },
+              [&](const DealtRun& run) {
+                const auto staged = staged_run(task, Unchanged{}, slot, run);
+                const LaneTree<Accumulator> lanes(task.op,
+                                                  run.levels > 0 ? staged.reduce() : task.op.neutral(),
+                                                  lane_index(), run.index, run.levels);
+                if (run.is_split()) {
+#ifndef NOWAIT
+                  join_pieces<Algorithm::scan>(plan, task, board, window.feature(), stage, run,
+                                               lanes.prefix(), piece_totals);
+#endif
+                  __syncwarp();
+                }
+                staged.scan(kind, [&](const auto& add) {
+                  if (run.levels > 0) lanes.earlier(add);
+                  earlier_pieces(piece_totals, run.piece, add);
+                  add_initial(add);
+                });
+              });
     }
     StageCopier<Task>(plan, window, stage).store(task.sink);
   });
@@ -112,13 +131,17 @@ template <class Kernel, class Task, class Last>
 void launch_windows(const Backend& backend, Kernel* kernel, Algorithm algorithm, const Task& task,
                     const Segments& segments, const Tuning& tuning, const Last& last) {
   using Types = WindowTypes<Task>;
-  const auto& input = staged_input(task.source);
-  WindowPlan plan =
-      plan_windows(segments,
-                   {algorithm, Types::layout, sizeof(typename Task::Accumulator),
-                    Staging<std::remove_cvref_t<decltype(input)>, typename Types::Item>::facts(input),
-                    TileTypes<Task>::Out::facts(task.sink)},
-                   tuning);
+  const auto facts = []<class Input>(const Input& input) {
+    return Staging<Input, typename Types::Item>::facts(input);
+  };
+  WindowRequest request = {algorithm,
+                           Types::layout,
+                           sizeof(typename Task::Accumulator),
+                           facts(staged_input(task.source)),
+                           TileTypes<Task>::Out::facts(task.sink),
+                           {}};
+  if constexpr (is_sparse_product<typename Task::Source>) request.vector = facts(task.source.second);
+  WindowPlan plan = plan_windows(segments, request, tuning);
   with_windows(backend, segments, Types::piece_items, [&](const Windows& windows) {
     plan.windows = windows;
     launch_plan(backend, kernel, plan, task, last);

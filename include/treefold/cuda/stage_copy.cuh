@@ -6,6 +6,9 @@
 
 #include "treefold/cuda/window.cuh"
 
+#ifndef CB
+#define CB 2
+#endif
 namespace treefold::detail::gpu {
 
 // The array that a stage is copied from.
@@ -45,15 +48,25 @@ class StageCopier {
   // Likewise, once the items have become results.
   TREEFOLD_DEVICE void store(const typename Task::Sink& sink) const {
     window_.wait_for_team();
-    const std::int64_t step = segments_.along.out * warp_size;
-    std::int64_t offset = origin().out + element_ * segments_.along.out;
+    const std::int64_t offset = origin().out + element_ * segments_.along.out;
+    if constexpr (moves_as_a_word) {
+      if (plan_.plain_out && segments_.along.out == 1) {
+        return for_each_step(reinterpret_cast<Bits*>(sink.data) + offset, 1,
+                             [](int from, Bits* to) { store_streaming(to, shared_at<Bits>(from)); });
+      }
+    }
     with_type(sink, [&](const auto& typed) {
+      const std::int64_t step = segments_.along.out * warp_size;
+      auto moved = typed;
+      moved.data += offset;
 #pragma unroll 4
-      for (int k = 0; k < steps_; ++k, offset += step) typed(offset, shared_at<Item>(slot(k)));
+      for (int k = 0; k < steps_; ++k, moved.data += step) moved(0, shared_at<Item>(slot(k)));
     });
   }
 
  private:
+  using Bits = Word<sizeof(Item)>;
+  static constexpr bool moves_as_a_word = sizeof(Item) == 4 || sizeof(Item) == 8 || sizeof(Item) == 16;
   // Loads that pass through registers go out this many at a time: a whole number of batches fills a stage.
   static constexpr int wide_batch = Types::run_items >= 8 ? 9 : Types::run_items;
   // Converting takes more registers, which the common path would pay for in spills.
@@ -81,6 +94,20 @@ class StageCopier {
     }
   }
 
+  // Calls `move(slot, address)` for each step, in an array whose elements are `stride` apart.
+  template <class Stride, class Move, class Address>
+  TREEFOLD_DEVICE void for_each_step(Address address, Stride stride, const Move& move) const {
+#pragma unroll 1
+    for (int first = 0; first < steps_; first += wide_batch) {
+      with_count<wide_batch>(steps_ - first, [&](int count) {
+#pragma unroll
+        for (int k = 0; k < wide_batch; ++k, address += stride * warp_size) {
+          if (k < count) move(slot(first + k), address);
+        }
+      });
+    }
+  }
+
   // Calls `take(first, offsets)` for each batch of steps, with where their values are.
   template <int batch, class Take>
   TREEFOLD_DEVICE void for_each_batch(const Take& take) const {
@@ -99,9 +126,8 @@ class StageCopier {
     }
   }
 
-  template <class Input, class Value, int batch>
-  TREEFOLD_DEVICE static void read_batch(const Input& input, const std::int64_t* offsets,
-                                         Value (&values)[batch]) {
+  template <class Input, class Offset, class Value, int batch>
+  TREEFOLD_DEVICE static void read_batch(const Input& input, const Offset* offsets, Value (&values)[batch]) {
     if constexpr (is_mapped<Input>) {
       ValueOf<decltype(Input::first)> elements[batch];
       read_batch(input.first, offsets, elements);
@@ -117,9 +143,8 @@ class StageCopier {
 
   template <class Input>
   TREEFOLD_DEVICE void start_loading(const Input& input) const {
-    if constexpr (Staging<Input, Item>::has_array &&
-                  (sizeof(Item) == 4 || sizeof(Item) == 8 || sizeof(Item) == 16)) {
-      if (plan_.plain_in) return start_copies(reinterpret_cast<const Word<sizeof(Item)>*>(input.data));
+    if constexpr (Staging<Input, Item>::has_array && moves_as_a_word) {
+      if (plan_.plain_in) return start_copies(reinterpret_cast<const Bits*>(input.data));
     }
     constexpr int batch = narrow_batch;
     for_each_batch<batch>([&](int first, const std::int64_t* offsets) {
@@ -132,7 +157,6 @@ class StageCopier {
     });
   }
 
-  template <class Bits>
   TREEFOLD_DEVICE void start_copies(const Bits* array) const {
     constexpr int batch = wide_batch;
     if (segments_.order.data != nullptr) {
@@ -144,41 +168,46 @@ class StageCopier {
       });
     }
     const Bits* from = array + (origin().in + element_ * segments_.along.in);
-    const auto copy = [&](auto step) {
-#pragma unroll 1
-      for (int first = 0; first < steps_; first += batch) {
-#pragma unroll
-        for (int k = 0; k < batch; ++k, from += step * warp_size) {
-          if (k < steps_ - first) start_copy<sizeof(Bits)>(slot(first + k), from);
-        }
+    const auto copy = [](int to, const Bits* address) {
+      // A matrix is read once, and should not push its vector out of L2.
+      if constexpr (is_sparse_product<typename Task::Source> && HINT) {
+        start_streaming_copy<sizeof(Bits)>(to, address);
+      } else {
+        start_copy<sizeof(Bits)>(to, address);
       }
     };
-    if (segments_.along.in == 1) {
-      copy(1);
-    } else {
-      copy(segments_.along.in);
-    }
+    if (segments_.along.in == 1) return for_each_step(from, 1, copy);
+    for_each_step(from, segments_.along.in, copy);
   }
 
+  // The first and the last lie at the stage's ends, wherever their offsets do.
   TREEFOLD_DEVICE void start_boundaries() const {
+    const Boundaries boundaries = window_.boundaries(stage_);
+    if (lane_index() < 2) boundaries.set(lane_index() * stage_.segments, lane_index() * stage_.items);
+    if (stage_.segments == 1) return;
     const IndexArray& offsets = segments_.offsets;
     const std::int64_t step = offsets.step * (offsets.is_wide() ? 2 : 1);
     const auto* from = static_cast<const unsigned*>(offsets.data) +
-                       (stage_.segment + (1 + lane_index()) * window_.direction()) * step;
+                       (stage_.segment + (1 + lane_index()) * boundaries.direction) * step;
 #pragma unroll 1
     for (int k = 1 + lane_index(); k < stage_.segments;
-         k += warp_size, from += warp_size * window_.direction() * step)
-      start_copy<4>(window_.boundary_slot(k), from);
+         k += warp_size, from += warp_size * boundaries.direction * step)
+      start_copy<4>(boundaries.slot(k), from);
   }
 
   // A thread multiplies only what it has copied itself.
   template <class Vector>
   TREEFOLD_DEVICE void multiply_by(const Vector& vector) const {
-    constexpr int batch = wide_batch;
+    const IndexArray& columns = segments_.columns;
+    if (plan_.plain_product) {
+      const Load<Item> plain = {static_cast<const Item*>(vector.data)};
+      if (columns.is_wide()) return multiply_through<1>(columns.as<std::uint64_t>(), plain);
+      return multiply_through<CB>(columns.as<std::uint32_t>(), plain);
+    }
 #pragma unroll 1
-    for (int first = 0; first < steps_; first += batch) {
-      std::int64_t offsets[batch];
-      read_indices(segments_.columns, first, offsets);
+    for (int first = 0; first < steps_; first += narrow_batch) {
+      std::int64_t offsets[narrow_batch];
+      read_indices(columns, first, offsets);
       bool in_range = true;
 #pragma unroll
       for (std::int64_t& offset : offsets) {
@@ -186,14 +215,40 @@ class StageCopier {
         offset *= segments_.along.in2;
       }
       if (!in_range) return report_column(first);
-      Item factors[batch];
-      read_batch(vector, offsets, factors);
-      wait_for_copies();
+      multiply_batch<narrow_batch>(vector, first, offsets);
+    }
+  }
+
+  // For dense columns, of which `batches` fit the registers together.
+  template <int batches, class Column>
+  TREEFOLD_DEVICE void multiply_through(const Column* columns, const Load<Item>& vector) const {
+    constexpr int span = batches * wide_batch;
+    columns += element_;
+#pragma unroll 1
+    for (int first = 0; first < steps_; first += span, columns += span * warp_size) {
+      Column offsets[span] = {};
+      Column highest = 0;
 #pragma unroll
-      for (int k = 0; k < batch; ++k) {
-        if (first + k < steps_)
-          shared_at<Item>(slot(first + k)) = multiply(shared_at<Item>(slot(first + k)), factors[k]);
+      for (int k = 0; k < span; ++k) {
+        if (k < steps_ - first) offsets[k] = HINT ? __ldcs(columns + k * warp_size) : columns[k * warp_size];
       }
+#pragma unroll
+      for (const Column column : offsets) highest = column > highest ? column : highest;
+      if (highest >= static_cast<std::uint64_t>(plan_.column_limit)) return report_column(first);
+#pragma unroll
+      for (int k = 0; k < span; k += wide_batch) multiply_batch<wide_batch>(vector, first + k, offsets + k);
+    }
+  }
+
+  template <int batch, class Vector, class Offset>
+  TREEFOLD_DEVICE void multiply_batch(const Vector& vector, int first, const Offset* offsets) const {
+    Item factors[batch];
+    read_batch(vector, offsets, factors);
+    wait_for_copies();
+#pragma unroll
+    for (int k = 0; k < batch; ++k) {
+      if (k < steps_ - first)
+        shared_at<Item>(slot(first + k)) = multiply(shared_at<Item>(slot(first + k)), factors[k]);
     }
   }
 

@@ -1,130 +1,72 @@
-// Deals out the runs of a stage's segments to a warp's lanes, and works on them. A run starts wherever its
-// segment's tree says, so unlike a tile's it is read item by item.
+// One lane's work on a run of a segment. That starts wherever the segment's tree says, so unlike a tile's run
+// it is read item by item.
 #pragma once
 
 #include <cstdint>
 
 #include "treefold/cuda/results.cuh"
-#include "treefold/cuda/window.cuh"
+#include "treefold/cuda/stage_deal.cuh"
 
 namespace treefold::detail::gpu {
 
-// A lane's share of a batch: as many whole pieces as have 32 runs between them. An empty segment has one
-// empty run.
-struct DealtRun {
-  int segment;  // within the stage
-  int begin;    // of the piece, among the stage's items
-  int length;   // of the piece
-  int index;    // within the piece
-  bool idle;
-
-  // The same in every lane.
-  int levels;  // of the deepest tree over a piece's runs
-  int piece;   // within its segment. If this is not 0, or it goes on, it is alone in the batch.
-  bool goes_on;
-};
-
-// Calls `work(run)` in every lane, for each batch. A piece that continues a segment may have to wait for
-// earlier warps, so it goes last: otherwise each long segment would wait for the one before.
-template <class Types, class Work>
-TREEFOLD_DEVICE void for_each_batch(const Window<Types>& window, const Stage& stage, const Work& work) {
-  const auto boundary = [&](int k) {
-    if (k == 0) return 0;
-    return k >= stage.segments ? stage.items
-                               : window.item_at(stage, shared_at<unsigned>(window.boundary_slot(k)));
-  };
-  const int lane = lane_index();
-  bool put_off = stage.piece > 0;
-#pragma unroll 1
-  for (int next = put_off ? 1 : 0, end = stage.segments; next < end || put_off;) {
-    if (next == end) {
-      put_off = false;
-      next = 0;
-      end = 1;
-    }
-    DealtRun run = {next + lane,
-                    boundary(next + lane),
-                    0,
-                    0,
-                    next + lane >= end,
-                    0,
-                    next == 0 ? stage.piece : 0,
-                    stage.goes_on && next == stage.segments - 1};
-    if (!run.idle) run.length = boundary(run.segment + 1) - run.begin;
-    int taken = ::min(end - next, warp_size);
-    if (__any_sync(whole_warp, run.length > Types::run_items)) {
-      const unsigned runs = divide_up<unsigned>(::max(run.length, 1), Types::run_items);
-      const unsigned through = LaneTree<unsigned>(Sum<unsigned>{}, &runs, lane).prefix();
-      const unsigned heads =
-          bits_of_any_lane(!run.idle && through <= warp_size ? 1U << (through - runs) : 0U);
-      const unsigned heads_so_far = heads & (whole_warp >> (warp_size - 1 - lane));
-      const int owner = __popc(heads_so_far) - 1;
-      taken = __popc(heads);
-      run.segment = next + owner;
-      const int packed = shuffle(run.begin << 16 | run.length, owner);
-      run.begin = packed >> 16;
-      run.length = packed & 0xffff;
-      run.index = lane - (warp_size - 1 - __clz(static_cast<int>(heads_so_far)));
-      run.idle = run.index > 0 && run.index * Types::run_items >= run.length;
-      if (run.idle) run.index = 0;
-      run.levels = warp_size - __clz(static_cast<int>(bits_of_any_lane(run.index)));
-    }
-    work(run);
-    next += taken;
-  }
-}
-
-// One lane's work on its run, in at most four parts. `Term` makes the operator's value of an item.
-template <class Task, class Term>
+// It has at most `most_items`, in at most four parts. `Term` makes the operator's value of an item.
+template <class Task, class Term, int most_items>
 class StagedRun {
  public:
   using Types = WindowTypes<Task>;
   using Accumulator = typename Task::Accumulator;
 
-  TREEFOLD_DEVICE StagedRun(const Task& task, int slot, const DealtRun& run, const Term& term)
-      : task_(task),
-        term_(term),
-        slot_(slot),
-        first_(run.begin + run.index * Types::run_items),
-        count_(run.idle ? 0 : ::min(run.length - run.index * Types::run_items, Types::run_items)),
-        position_(std::int64_t{run.piece} * Types::piece_items + run.index * Types::run_items) {}
+  struct Extent {
+    int first;  // among the stage's items
+    int count;
+    std::int64_t position;  // in its line
+    bool is_regular;        // whether every lane's run is empty, or whole and between two gaps
+  };
+
+  TREEFOLD_DEVICE StagedRun(const Task& task, const Term& term, int slot, const Extent& extent)
+      : task_(task), term_(term), slot_(slot), extent_(extent) {}
 
   [[nodiscard]] TREEFOLD_DEVICE Accumulator reduce() const {
     Parts parts;
+    Accumulator total = task_.op.neutral();
 #pragma unroll 1
-    for (int at = 0;; at += part) {
+    for (int at = 0; at < extent_.count; at += part) {
       Accumulator values[part];
       read_part(at, values);
-      Accumulator total = reduce_run<part>(task_.op, values);
-      if (at + part >= count_) {
+      total = reduce_run<part>(task_.op, values);
+      if (most_items == part || at + part >= extent_.count) {
         parts.earlier(at, [&](const Accumulator& block) { total = task_.op(block, total); });
-        return total;
+        break;
       }
       parts.push(task_.op, at, total);
     }
+    return total;
   }
 
   // Replaces each item with its result. `earlier` is as for `add_earlier`.
   template <class Earlier>
   TREEFOLD_DEVICE void scan(ScanKind kind, const Earlier& earlier) const {
     Parts parts;
+    Accumulator opening = opening_at(task_, extent_.position);
 #pragma unroll 1
-    for (int at = 0; at < count_; at += part) {
+    for (int at = 0; at < extent_.count; at += part) {
       Accumulator values[part];
       read_part(at, values);
-      const Accumulator total = scan_values<part>(task_.op, values, kind, opening_at(task_, position_ + at));
+      const Accumulator total = scan_values<part>(task_.op, values, kind, opening);
       add_earlier<part>(task_.op, values, [&](const auto& add) {
         parts.earlier(at, add);
         earlier(add);
       });
       for_each_item(at, [&](int k, Item& item) { item = task_.op.finish(values[k]); });
+      if (most_items == part) break;
       parts.push(task_.op, at, total);
+      opening = task_.op.neutral();
     }
   }
 
  private:
   using Item = typename Types::Item;
-  static constexpr int part = Types::run_items > 16 ? 8 : (Types::run_items > 4 ? 4 : Types::run_items);
+  static constexpr int part = Types::part_items;
 
   // The totals that the part starting at `at` has before it.
   struct Parts {
@@ -132,42 +74,71 @@ class StagedRun {
     Accumulator first_half;
 
     TREEFOLD_DEVICE void push(const typename Task::Operator& op, int at, const Accumulator& total) {
-      if (at == part) first_half = op(neighbour, total);
+      if (2 * part < most_items && at == part) first_half = op(neighbour, total);
       neighbour = total;
     }
     template <class Add>
     TREEFOLD_DEVICE void earlier(int at, const Add& add) const {
-      if (part < Types::run_items && (at & part) != 0) add(neighbour);
-      if (2 * part < Types::run_items && (at & 2 * part) != 0) add(first_half);
+      if (part < most_items && (at & part) != 0) add(neighbour);
+      if (2 * part < most_items && (at & 2 * part) != 0) add(first_half);
     }
   };
 
   template <class Visitor>
   TREEFOLD_DEVICE void for_each_item(int at, const Visitor& visitor) const {
-    const unsigned first = first_ + at;
+    const unsigned first = extent_.first + at;
     const int slot = slot_ + Types::slot_of(first);
-    const int before_gap = Types::run_items - static_cast<int>(first % Types::run_items);
+    if (extent_.is_regular) {
+#pragma unroll
+      for (int k = 0; k < part; ++k) visitor(k, shared_at<Item>(slot + k * Types::slot_bytes));
+      return;
+    }
+    // One instruction turns a mask's bits into predicates, where comparisons would take one each.
+    const int real = afresh(static_cast<int>((1U << ::min(extent_.count - at, part)) - 1));
+    const int past_gap = afresh(static_cast<int>(~1U << (Types::run_items - 1 - first % Types::run_items)));
+    const int shifted = afresh(slot + Types::slot_bytes);
+    int slots[part];
+#pragma unroll
+    for (int k = 0; k < part; ++k)
+      slots[k] = k == 0 ? slot : afresh((past_gap >> k & 1) != 0 ? shifted : slot);
 #pragma unroll
     for (int k = 0; k < part; ++k) {
-      if (k < count_ - at)
-        visitor(k,
-                shared_at<Item>((k < before_gap ? slot : slot + Types::slot_bytes) + k * Types::slot_bytes));
+      if (k == 0 || (real >> k & 1) != 0) visitor(k, shared_at<Item>(slots[k] + k * Types::slot_bytes));
     }
   }
 
   TREEFOLD_DEVICE void read_part(int at, Accumulator* values) const {
 #pragma unroll
     for (int k = 0; k < part; ++k) values[k] = task_.op.neutral();
-    for_each_item(
-        at, [&](int k, const Item& item) { values[k] = task_.op.enter(term_(item), position_ + at + k); });
+    for_each_item(at, [&](int k, const Item& item) {
+      values[k] = task_.op.enter(term_(item), extent_.position + at + k);
+    });
   }
 
   const Task& task_;
   Term term_;
   int slot_;
-  int first_;
-  int count_;
-  std::int64_t position_;
+  Extent extent_;
 };
+
+// Of a short segment.
+template <class Task, class Term>
+TREEFOLD_DEVICE auto staged_run(const Task& task, const Term& term, int slot, const StagedPiece& piece) {
+  return StagedRun<Task, Term, WindowTypes<Task>::part_items>(task, term, slot,
+                                                              {piece.begin, piece.length, 0, false});
+}
+
+// The whole warp must call this.
+template <class Task, class Term>
+TREEFOLD_DEVICE auto staged_run(const Task& task, const Term& term, int slot, const DealtRun& run) {
+  constexpr int items = WindowTypes<Task>::run_items;
+  const int before = run.index * items;
+  const int count = run.idle ? 0 : ::min(run.length - before, items);
+  const bool is_regular = !__any_sync(whole_warp, !run.idle && (run.begin | count) % items != 0);
+  return StagedRun<Task, Term, items>(
+      task, term, slot,
+      {run.begin + before, count, std::int64_t{run.piece} * WindowTypes<Task>::piece_items + before,
+       is_regular});
+}
 
 }  // namespace treefold::detail::gpu

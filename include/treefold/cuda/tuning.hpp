@@ -3,6 +3,12 @@
 
 #include <cstdint>
 
+#ifndef RB
+#define RB 5
+#endif
+#ifndef HINT
+#define HINT 1
+#endif
 namespace treefold::detail::gpu {
 
 inline constexpr int warp_size = 32;
@@ -20,7 +26,7 @@ constexpr int resident_scan_tile_blocks(int accumulator_bytes) {
   if (accumulator_bytes <= 4) return 6;
   return accumulator_bytes <= 8 ? 5 : 4;
 }
-constexpr int resident_window_blocks(int accumulator_bytes) { return accumulator_bytes <= 4 ? 5 : 4; }
+constexpr int resident_window_blocks(int accumulator_bytes) { return accumulator_bytes <= 4 ? RB : 4; }
 inline constexpr int resident_register_blocks = 4;  // for the kernels that keep whole runs in registers
 
 // The constants that the planners read. Tests change them to reach every strategy with small arrays.
@@ -37,8 +43,6 @@ struct Tuning {
   int column_min_bytes = 64;
   // And they reduce lines up to this length in any layout, since L1 makes up for the stride.
   int strided_reduce_length = 4;
-  // They also take the rows of a matrix whose vector is longer than this, and so would not stay in L1.
-  std::int64_t shared_vector_bytes = 64 << 10;
   // Lines are shared among more threads until there are this many.
   int column_threads = 1 << 19;
   // Below this many blocks, a scan splits its lines too, at the price of waiting for earlier pieces.

@@ -28,6 +28,8 @@ struct WindowTypes {
   static constexpr int run_items = layout.run_items;
   static constexpr int piece_items = layout.piece_items();
   static constexpr int capacity = layout.capacity();
+  static constexpr int part_items = layout.part_items();
+  static constexpr int list_at = layout.list_at();
   static constexpr int bytes = layout.bytes();
 
   TREEFOLD_DEVICE static int slot_of(unsigned item) {
@@ -45,6 +47,23 @@ struct Stage {
   bool goes_on;  // whether the last segment has more pieces
 };
 
+// Where each of a stage's segments starts, and the last ends. They are staged as the low halves of their
+// offsets, and share the items' room from its far end.
+struct Boundaries {
+  int first_slot;
+  int direction;
+  int shift;
+
+  [[nodiscard]] TREEFOLD_DEVICE int slot(int k) const { return first_slot - 4 * k; }
+  [[nodiscard]] TREEFOLD_DEVICE int item_at(unsigned offset) const {
+    return static_cast<int>(offset * direction + shift);
+  }
+  TREEFOLD_DEVICE int operator[](int k) const { return item_at(shared_at<unsigned>(slot(k))); }
+  TREEFOLD_DEVICE void set(int k, unsigned item) const {
+    shared_at<unsigned>(slot(k)) = (item - shift) * direction;
+  }
+};
+
 // A warp's part in a block, and a thread's in its team's copying.
 template <class Types>
 class Window {
@@ -57,7 +76,7 @@ class Window {
 
   // The feature that the warp works on, and where that is staged.
   [[nodiscard]] TREEFOLD_DEVICE int feature() const { return feature_of(warp_index()); }
-  [[nodiscard]] TREEFOLD_DEVICE int slot() const { return slot_for(warp_index()); }
+  [[nodiscard]] TREEFOLD_DEVICE int slot() const { return afresh(slot_for(warp_index())); }
 
   // A thread copies items 32 apart, from its row on, of one feature.
   struct Share {
@@ -79,15 +98,11 @@ class Window {
     return plan_.segments.origin + plan_.segments.features.step * of_feature;
   }
 
-  // Where the low half of the offset between a stage's segments `k - 1` and `k` is staged. They share the
-  // items' room, from its far end.
-  [[nodiscard]] TREEFOLD_DEVICE int boundary_slot(int k) const { return slot() + Types::bytes - 4 * k; }
-  [[nodiscard]] TREEFOLD_DEVICE int direction() const { return plan_.segments.reversed ? -1 : 1; }
-  // An offset, or its low half, as an item of the stage.
-  [[nodiscard]] TREEFOLD_DEVICE int item_at(const Stage& stage, unsigned offset) const {
-    const auto elements = static_cast<unsigned>(plan_.segments.elements);
-    return static_cast<int>((plan_.segments.reversed ? elements - offset : offset) -
-                            static_cast<unsigned>(stage.element));
+  [[nodiscard]] TREEFOLD_DEVICE Boundaries boundaries(const Stage& stage) const {
+    const auto first = static_cast<unsigned>(stage.element);
+    return {slot() + Types::list_at - 4, direction(),
+            afresh(static_cast<int>(
+                (plan_.segments.reversed ? static_cast<unsigned>(plan_.segments.elements) : 0U) - first))};
   }
 
   TREEFOLD_DEVICE void wait_for_team() const {
@@ -115,7 +130,8 @@ class Window {
       const bool overflows = stage.items + segments - 1 > Types::capacity;
       if (overflows) {
         const std::int64_t last = stage.segment + (segments - 1) * direction();
-        const int before = item_at(stage, static_cast<unsigned>(plan_.segments.offsets.natural(last)));
+        const int before =
+            boundaries(stage).item_at(static_cast<unsigned>(plan_.segments.offsets.natural(last)));
         if (second) {
           stage = {stage.element, stage.segment, before, segments - 1, stage.piece, false};
         } else {
@@ -130,6 +146,7 @@ class Window {
   }
 
  private:
+  [[nodiscard]] TREEFOLD_DEVICE int direction() const { return plan_.segments.reversed ? -1 : 1; }
   [[nodiscard]] TREEFOLD_DEVICE int member(int number) const { return number & ((1 << plan_.team_bits) - 1); }
   [[nodiscard]] TREEFOLD_DEVICE int feature_of(int number) const {
     return (team_ << plan_.team_bits) + member(number);

@@ -31,7 +31,16 @@ struct WindowLayout {
   [[nodiscard]] constexpr int piece_items() const { return warp_size * run_items; }
   // Of items and offsets together. With a little more than a piece, most windows need one stage.
   [[nodiscard]] constexpr int capacity() const { return warp_size * (run_items + run_items / 8); }
-  [[nodiscard]] constexpr int bytes() const { return (capacity() + capacity() / run_items) * slot_bytes; }
+  // What a lane holds in registers at once. A segment that is no longer needs no other lane.
+  [[nodiscard]] constexpr int part_items() const { return run_items < 8 ? run_items : 8; }
+
+  // After the items and offsets comes a list of the longer segments, 16 bits each.
+  [[nodiscard]] constexpr int list_at() const {
+    return (capacity() + capacity() / run_items) * slot_bytes + 2 * 4;
+  }
+  [[nodiscard]] constexpr int bytes() const {
+    return round_up(list_at() + 2 * (capacity() / (part_items() + 1)), vector_bytes);
+  }
 };
 
 // The first piece that starts in a window or after it. In a reverse scan elements count from the end.
@@ -69,6 +78,7 @@ struct WindowPlan {
   std::int64_t column_limit;
   bool plain_in;
   bool plain_out;
+  bool plain_product;  // whether the columns and the vector are dense, and the vector needs no conversion
 };
 
 inline constexpr int segment_radix_bits = 5;
@@ -79,6 +89,7 @@ struct WindowRequest {
   int accumulator_bytes;
   ArrayFacts in;
   ArrayFacts out;
+  ArrayFacts vector;  // of a product
 };
 
 // All but `windows`.
