@@ -5,13 +5,13 @@
 #include <oneapi/tbb/parallel_scan.h>
 
 #include <algorithm>
-#include <bit>
 #include <chrono>
 #include <cstring>
 #include <functional>
 #include <numeric>
 #include <thread>
 
+#include "cpu_rig.hpp"
 #include "report.hpp"
 #include "treefold/treefold.hpp"
 
@@ -22,30 +22,6 @@ constexpr std::int64_t large = 1 << 26;  // elements: far more than any cache ho
 
 // Makes the compiler produce a value that nothing reads.
 void keep(float value) { asm volatile("" : : "m"(value) : "memory"); }
-
-// Microseconds a call: the least of several batches, since noise only ever adds.
-double time_of(std::int64_t elements, const std::function<void()>& call) {
-  const std::int64_t batch = std::max<std::int64_t>((1 << 20) / elements, 1);
-  constexpr int fewest_trials = 3;
-  constexpr double enough_microseconds = 80'000;
-  double least = 0;
-  double spent = 0;
-  for (int trial = 0; trial < fewest_trials || spent < enough_microseconds; ++trial) {
-    const auto start = std::chrono::steady_clock::now();
-    for (std::int64_t i = 0; i < batch; ++i) call();
-    const std::chrono::duration<double, std::micro> time = std::chrono::steady_clock::now() - start;
-    least = trial == 0 ? time.count() : std::min(least, time.count());
-    spent += time.count();
-  }
-  return least / static_cast<double>(batch);
-}
-
-// The order's definition, for checking results.
-float tree_sum(const float* line, std::int64_t step, std::int64_t count) {
-  if (count <= 2) return count == 1 ? line[0] : line[0] + line[step];
-  const auto half = static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(count - 1)));
-  return tree_sum(line, step, half) + tree_sum(line + half * step, step, count - half);
-}
 
 void copy(const float* in, float* out, std::int64_t count, int threads) {
 #pragma omp parallel for num_threads(threads) if (threads > 1)
@@ -86,16 +62,7 @@ struct Work {
 
 class CpuBench {
  public:
-  explicit CpuBench(Report& report) : report_(report) {
-    // Each thread touches its own share first, which puts that in the memory nearest to it.
-#pragma omp parallel for
-    for (std::int64_t i = 0; i < large; ++i) {
-      std::uint64_t bits = static_cast<std::uint64_t>(i + 1) * 0x9e3779b97f4a7c15;
-      bits = (bits ^ (bits >> 32)) * 0xbf58476d1ce4e5b9;
-      in_[i] = static_cast<float>(static_cast<std::int64_t>(bits)) * 0x1p-63F;
-      out_[i] = 0;
-    }
-  }
+  explicit CpuBench(Report& report) : report_(report) {}
 
   void run(const Work& work) {
     if (!report_.wants(work.group)) return;
@@ -160,23 +127,20 @@ class CpuBench {
       const std::int64_t line = (lines - 1) * sample / samples;
       const std::int64_t position = scans ? (length - 1) * sample / samples : length - 1;
       const std::int64_t first = line / step * step * length + line % step;
-      if (out_[scans ? first + position * step : line] != tree_sum(in_ + first, step, position + 1))
-        return false;
+      const auto term = [&](std::int64_t i) { return in_[first + i * step]; };
+      if (out_[scans ? first + position * step : line] != tree_sum(term, 0, position + 1)) return false;
     }
     return true;
   }
 
   Report& report_;
-  Buffer<float> input_{on_cpu(), {large}};
-  Buffer<float> output_{on_cpu(), {large}};
+  Buffer<float> input_ = random_numbers<float>(large);
+  Buffer<float> output_ = random_numbers<float>(large);
   float* in_ = input_.data();
   float* out_ = output_.data();
 };
 
-}  // namespace
-
-void run_cpu(Report& report) {
-  report.describe("cpu", devices().front().description);
+void run_lines(Report& report) {
   const int all = omp_get_max_threads();
   CpuBench bench(report);
   for (const std::int64_t count :
@@ -192,6 +156,15 @@ void run_cpu(Report& report) {
   for (const auto& [shape, axis] : shapes) bench.run({"cpu/shapes", shape, axis, 1});
   if (all == 1) return;
   for (const auto& [shape, axis] : shapes) bench.run({"cpu/threaded-shapes", shape, axis, all});
+}
+
+}  // namespace
+
+void run_cpu(Report& report) {
+  report.describe("cpu", devices().front().description);
+  run_lines(report);
+  run_cpu_segments(report);
+  run_cpu_products(report);
 }
 
 }  // namespace treefold::bench

@@ -13,6 +13,11 @@
 namespace treefold::detail::cpu {
 namespace {
 
+// A pass writes more streams than the processor's own prefetching can follow.
+void prefetch_next_line(const void* written) {
+  __builtin_prefetch(static_cast<const char*>(written) + cache_line_bytes, 1, 2);
+}
+
 // One stable pass. `each(begin, end, visit)` calls `visit(digit, item)` for those elements in order, and
 // `put(slot, item)` stores one. Slots count from `first_slot`, and `starts` gets each digit's first.
 template <class Index, class Each, class Put>
@@ -51,8 +56,10 @@ class Sorter {
 
   void run() const {
     if (sort_.groups <= tuning_.groups_in_one_pass) {
-      deal_keys(0, sort_.groups, offsets_,
-                [order = order_](Index slot, Entry entry) { store(order + slot, entry); });
+      deal_keys(0, sort_.groups, offsets_, [order = order_](Index slot, Entry entry) {
+        prefetch_next_line(order + slot);
+        store(order + slot, entry);
+      });
     } else {
       sort_in_buckets();
     }
@@ -114,7 +121,10 @@ class Sorter {
     Scratch<Entry> storage(sort_.elements);
     Entry* const entries = storage.data();
     std::vector<Index> starts(buckets + 1);
-    deal_keys(shift, buckets, starts.data(), [=](Index slot, Entry entry) { entries[slot] = entry; });
+    deal_keys(shift, buckets, starts.data(), [=](Index slot, Entry entry) {
+      prefetch_next_line(entries + slot);
+      entries[slot] = entry;
+    });
 
     const auto size = [&](std::int64_t bucket) { return starts[bucket + 1] - starts[bucket]; };
     const auto sort_bucket = [&](std::int64_t bucket, int threads) {

@@ -4,7 +4,7 @@
 
 #include <cmath>
 #include <functional>
-#include <numeric>
+#include <string>
 #include <vector>
 
 #include "support/order.hpp"
@@ -134,7 +134,7 @@ TYPED_TEST(CpuSameBits, ScatteredRowsWithAHotKey) {
 }
 
 TYPED_TEST(CpuSameBits, SparseProductsAndTheirTransposes) {
-  constexpr std::int64_t width = 30'000;
+  constexpr std::int64_t width = 300'000;
   const auto columns = this->indices(std::ssize(this->values_), width, 0.3);
   const std::vector<std::int64_t> wide_columns(columns.begin(), columns.end());
   const auto x = this->numbers(width);
@@ -157,22 +157,46 @@ TYPED_TEST(CpuSameBits, SparseProductsAndTheirTransposes) {
   }
 }
 
+TYPED_TEST(CpuSameBits, TheFirstBadColumnIsReported) {
+  constexpr std::int32_t width = 300'000;
+  auto columns = this->indices(std::ssize(this->values_), width, 0);
+  const auto x = this->numbers(width);
+  std::vector<TypeParam> y(this->segments());
+  // Each is before the last: in a long row, the giant and a tiny row.
+  for (const auto& [entry, column] :
+       {std::pair(std::ssize(columns) - 1, width), {300'000, INT32_MAX}, {50'000, -1}}) {
+    columns[entry] = column;
+    for (const int threads : {1, 8}) {
+      try {
+        matvec(on_cpu({.threads = threads}),
+               csr(this->offsets_, columns, this->values_, {this->segments(), width}), x, y);
+        ADD_FAILURE() << "entry " << entry << " was let through";
+      } catch (const Error& error) {
+        const std::string message = error.what();
+        EXPECT_TRUE(message.starts_with("matvec: columns[" + std::to_string(entry) + "]")) << message;
+      }
+    }
+  }
+}
+
 TYPED_TEST(CpuSameBits, DenseProductsInBothLayouts) {
-  std::vector<Dims> shapes = {{3, 150'001}, {9, 50'003}, {701, 733}, {37, 12'345}, {7001, 64}};
+  std::vector<Dims> shapes = {{3, 150'001}, {9, 50'003},  {701, 733},
+                              {37, 12'345}, {33'001, 64}, {64, 33'001}};
   for (std::int64_t length = 1; length <= 300; length += length < 70 ? 1 : 13) shapes.push_back({19, length});
   for (const Dims& shape : shapes) {
     const std::int64_t rows = shape[0];
     const std::int64_t length = shape[1];
     const auto x = this->numbers(length);
+    const auto matrix = this->numbers(rows * length);
     std::vector<TypeParam> flipped(rows * length);
     std::vector<std::vector<TypeParam>> lines(rows);
     for (std::int64_t i = 0; i < rows * length; ++i) {
-      lines[i / length].push_back(this->values_[i] * x[i % length]);
-      flipped[i % length * rows + i / length] = this->values_[i];
+      lines[i / length].push_back(matrix[i] * x[i % length]);
+      flipped[i % length * rows + i / length] = matrix[i];
     }
     SCOPED_TRACE(to_string(shape));
     this->expect(this->totals(lines),
-                 [&](const auto& cpu, auto& out) { matvec(cpu, view(this->values_.data(), shape), x, out); });
+                 [&](const auto& cpu, auto& out) { matvec(cpu, view(matrix.data(), shape), x, out); });
     this->expect(this->totals(lines), [&](const auto& cpu, auto& out) {
       matvec(cpu, view(flipped.data(), {length, rows}), x, out, {.transpose = true});
     });

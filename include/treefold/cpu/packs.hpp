@@ -20,9 +20,9 @@ inline constexpr int vector_bytes = 16;
 
 // Asks for the memory that a forward stream will reach soon after these `count` elements. That may lie past
 // the array's end, since a prefetch cannot fault.
-template <int count, class T>
+template <int count, int distance = prefetch_bytes, class T>
 TREEFOLD_HOST_INLINE void prefetch_after(const T* elements) {
-  const char* ahead = reinterpret_cast<const char*>(elements) + prefetch_bytes;
+  const char* ahead = reinterpret_cast<const char*>(elements) + distance;
   TREEFOLD_UNROLL
   for (std::size_t byte = 0; byte < count * sizeof(T); byte += cache_line_bytes)
     __builtin_prefetch(ahead + byte);

@@ -76,7 +76,7 @@ class SegmentedCall {
   LineTask task_;
   ErasedSegmentSource source_;
   Algorithm algorithm_;
-  const Tuning& tuning_;
+  Tuning tuning_;
   SegmentPlan plan_;
 };
 
@@ -87,7 +87,9 @@ void reduce_segments(const Task& task, const Segments& segments, const Fill<type
                      int threads, const Tuning& tuning = {}) {
   check_offsets(segments, threads, tuning);
   const SegmentSource<typename Task::Source, typename Task::Operator::Value> source(task.source, segments);
-  SegmentedCall(task, source.erased(), segments, Algorithm::reduce, threads, tuning).reduce(fill);
+  SegmentedCall<typename Task::Operator, typename Task::Sink>(task, source.erased(), segments,
+                                                              Algorithm::reduce, threads, tuning)
+      .reduce(fill);
 }
 
 // Likewise, with one result for each element. The segments have no `order`.
@@ -96,7 +98,9 @@ void scan_segments(const Task& task, const Segments& segments, ScanKind kind, in
                    const Tuning& tuning = {}) {
   check_offsets(segments, threads, tuning);
   const SegmentSource<typename Task::Source, typename Task::Operator::Value> source(task.source, segments);
-  SegmentedCall(task, source.erased(), segments, Algorithm::scan, threads, tuning).scan(kind);
+  SegmentedCall<typename Task::Operator, typename Task::Sink>(task, source.erased(), segments,
+                                                              Algorithm::scan, threads, tuning)
+      .scan(kind);
 }
 
 }  // namespace TREEFOLD_CPU_TARGET

@@ -31,6 +31,8 @@ struct ErasedSegmentSource {
   ErasedSource lines;
   // The patch is one feature of the whole batch.
   void (*gather_batch)(const void* source, const Patch& patch, const Batch& batch, void* values);
+  // If not null, it takes the place of that, and gives each segment's total by itself.
+  void (*reduce_batch)(const void* source, const Batch& batch, void* totals) = nullptr;
 };
 
 struct SegmentPlan {

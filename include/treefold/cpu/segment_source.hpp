@@ -7,15 +7,18 @@
 namespace treefold::detail::cpu {
 inline namespace TREEFOLD_CPU_TARGET {
 
+template <class Index>
+void widen_from(const IndexArray& indices, std::int64_t first, std::int64_t count, std::int64_t* wide) {
+  const Load<std::int64_t, Index> source = {static_cast<const Index*>(indices.data)};
+  if (indices.step == 1) return load_stretch(source, first, KnownStep<1>{}, count, wide);
+  load_stretch(source, first * indices.step, indices.step, count, wide);
+}
+
 // Writes `count` indices from `first` on, of an array of 32 or 64 bits.
 inline void widen(const IndexArray& indices, std::int64_t first, std::int64_t count, std::int64_t* wide) {
-  indices.visit([&]<class Index>(const Index* items) {
-    if constexpr (sizeof(Index) >= 4) {
-      const Load<std::int64_t, Index> source = {items};
-      if (indices.step == 1) return load_stretch(source, first, KnownStep<1>{}, count, wide);
-      load_stretch(source, first * indices.step, indices.step, count, wide);
-    }
-  });
+  if (indices.is_wide()) return widen_from<std::int64_t>(indices, first, count, wide);
+  if (indices.dtype == DType::int32) return widen_from<std::int32_t>(indices, first, count, wide);
+  widen_from<std::uint32_t>(indices, first, count, wide);
 }
 
 template <class Source, class Value>
@@ -74,6 +77,7 @@ class SegmentSource {
     const Axis features = one_feature ? patch.outer : patch.inner;
     Scratch<std::int64_t> starts(along.extent);
     locate_values(patch.place, along, starts.data());
+    if (!one_feature) prefetch_rows(patch.place, along, features);
     const Picks picks = {starts.data(), along.extent, features.extent, features.step.in};
     if constexpr (!is_mapped<Source>) {
       gather(source_, picks, values);
@@ -106,6 +110,21 @@ class SegmentSource {
     widen(segments_.order, place.per_line, along.extent, starts);
     for (std::int64_t i = 0; i < along.extent; ++i)
       starts[i] = place.in + (starts[i] - place.per_line) * along.step.in;
+  }
+
+  // Asks for the rows that `order` will come to soon, which may be in later segments.
+  void prefetch_rows(const Offsets place, const Axis along, const Axis features) const {
+    const Value* const array = plain_array();
+    if (array == nullptr || features.step.in != 1) return;
+    const std::int64_t first = place.per_line + prefetched_rows;
+    const std::int64_t bytes = std::min<std::int64_t>(features.extent * sizeof(Value), prefetch_bytes / 4);
+    for (std::int64_t element = first; element < std::min(first + along.extent, segments_.elements);
+         ++element) {
+      const Value* row =
+          array + (place.in + (segments_.order.natural(element) - place.per_line) * along.step.in);
+      for (std::int64_t byte = 0; byte < bytes; byte += cache_line_bytes)
+        __builtin_prefetch(reinterpret_cast<const char*>(row) + byte, 0, 2);
+    }
   }
 
   void locate_seconds(const Offsets place, std::int64_t count, const Batch* batch,

@@ -31,16 +31,18 @@ class SegmentWalker {
 
   // In both, a batch of more than `plan.batch_elements` must be a single segment.
   void reduce(const Batch& batch, const Fill<Sink>& fill) {
-    if (batch.elements() > plan_.batch_elements) {
-      task_.outside.average.length = batch.elements();
-      return for_each_panel(batch, [&] {
-        walker_.reduce({0, batch.elements()});
-        walker_.write_results();
-      });
+    if (batch.elements() > plan_.batch_elements || plan_.batch_elements == 0) {
+      for (std::int64_t k = 0; k < batch.count; ++k)
+        reduce_alone({batch.first + k, 1, batch.bounds + k}, fill);
+      return;
     }
     Offsets place = plan_.place_of(batch);
     for (std::int64_t feature = 0; feature < features_.extent; ++feature, place = place + features_.step) {
-      reduce_batch(task_.op, task_.outside, batch, read(batch, place), totals_.data(), scratch_.data());
+      if (source_.reduce_batch != nullptr) {
+        source_.reduce_batch(source_.lines.source, batch, totals_.data());
+      } else {
+        reduce_batch(task_.op, task_.outside, batch, read(batch, place), totals_.data(), scratch_.data());
+      }
       write_totals(batch, place);
       for (std::int64_t k = 0; fill.given && k < batch.count; ++k) {
         if (batch.length(k) == 0) fill.store(task_.sink, place.out + k * plan_.segments.next.out);
@@ -65,6 +67,19 @@ class SegmentWalker {
   }
 
  private:
+  void reduce_alone(const Batch& segment, const Fill<Sink>& fill) {
+    if (segment.elements() == 0 && fill.given) {
+      for (std::int64_t feature = 0; feature < features_.extent; ++feature)
+        fill.store(task_.sink, plan_.place_of(segment).out + feature * features_.step.out);
+      return;
+    }
+    task_.outside.average.length = segment.elements();
+    for_each_panel(segment, [&] {
+      walker_.reduce({0, segment.elements()});
+      walker_.write_results();
+    });
+  }
+
   template <class Walk>
   void for_each_panel(const Batch& segment, const Walk& walk) {
     const Offsets place = plan_.place_of(segment);

@@ -15,6 +15,35 @@ TREEFOLD_HOST_INLINE int blocks_completed(std::int64_t position, std::int64_t si
                          std::countr_zero(static_cast<std::uint64_t>(size)));
 }
 
+// As `Totals`, but for one pack, and small enough to inline into a kernel. `blocks` has room for
+// `deepest_totals`.
+template <class Combine, class Pack>
+class BlockStack {
+ public:
+  TREEFOLD_HOST_INLINE BlockStack(const Combine& combine, Pack* blocks)
+      : combine_(combine), blocks_(blocks) {}
+
+  // For the line's index-th block of some power-of-two size.
+  TREEFOLD_HOST_INLINE void push(Pack total, std::int64_t index) {
+    for (; (index & 1) != 0; index >>= 1) total = combine_(blocks_[--depth_], total);
+    blocks_[depth_++] = total;
+  }
+
+  // The total of the line, given that of whatever follows the blocks.
+  TREEFOLD_HOST_INLINE Pack fold(Pack last) {
+    while (depth_ > 0) last = combine_(blocks_[--depth_], last);
+    return last;
+  }
+
+  // Likewise if nothing does. There must be a block.
+  TREEFOLD_HOST_INLINE Pack fold() { return fold(blocks_[--depth_]); }
+
+ private:
+  Combine combine_;
+  Pack* blocks_;
+  int depth_ = 0;
+};
+
 // A stack of rows, largest block first, with a column for each line. Blocks of equal size merge, as the
 // digits of a binary counter carry. For an associative operator everything merges, into a single row.
 template <class Operator>

@@ -59,10 +59,30 @@ inline constexpr int prefetch_bytes = 2048;
 inline constexpr int transposed_rows = 8;
 // argmin and argmax find the best stretch of this many elements with vectors, and then search only that.
 inline constexpr int searched_stretch = 128;
+
 // Offsets and keys are widened this many at a time, so that no kernel depends on their type.
 inline constexpr int segments_per_batch = 256;
 inline constexpr int keys_per_step = 512;
 // Starting a segment costs about as much as this many elements.
 inline constexpr int elements_per_segment = 8;
+// A shorter segment of floats is reduced one element at a time.
+inline constexpr int shortest_segment_in_vectors = 64;
+// How far ahead scattered rows of features are asked for.
+inline constexpr int prefetched_rows = 16;
+
+// A sparse product's batches need no buffer, so they can be long.
+inline constexpr int sparse_batch_bytes = 1 << 20;
+// If a batch's columns span more of x than this, x is asked for some entries ahead. With random columns that
+// gains 15% to 30% on a Xeon; a band's part of x is in the cache already.
+inline constexpr int widest_band_bytes = 1 << 20;
+inline constexpr int prefetched_entries = 32;
+
+// A dense product adds up blocks of this many entries of each row, or of this many columns.
+inline constexpr int entries_per_block = 2048;
+inline constexpr int columns_per_block = 16;
+// How far ahead it asks for a narrow matrix, which gains 20% to 40% from memory. A smaller matrix than the
+// second may well be in a cache, where asking can halve the speed.
+inline constexpr int product_prefetch_bytes = 8 << 10;
+inline constexpr int cached_matrix_bytes = 8 << 20;
 
 }  // namespace treefold::detail::cpu

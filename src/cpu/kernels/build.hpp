@@ -22,6 +22,8 @@
 #endif
 
 #include "cpu/kernels/blend.hpp"
+#include "cpu/kernels/dense_product.hpp"
+#include "cpu/kernels/sparse_product.hpp"
 #include "treefold/cpu/run.hpp"
 #include "treefold/cpu/vectors.hpp"
 
@@ -51,9 +53,25 @@ void with_erased_source(const Job& job, const Task<Operator, Source, Sink>& task
   run(Task<Operator, ErasedSource, Sink>{task.op, source, task.sink, task.outside});
 }
 
+// Runs a product with the kernels `Fused<T>` if they suit it, and says whether they did.
+template <template <class, class...> class Fused, class... More, class Task, class Where>
+bool try_fused(const Task& task, const Where& where, int threads) {
+  using T = typename Task::Accumulator;
+  if constexpr (is_sparse_product<typename Task::Source> && std::is_floating_point_v<T>) {
+    const T* matrix = array_to_read<T>(task.source.first);
+    const T* x = array_to_read<T>(task.source.second);
+    if (matrix != nullptr && x != nullptr && Fused<T, More...>::suits(where)) {
+      Fused<T, More...>(matrix, x, where).multiply(task.sink, task.outside, threads);
+      return true;
+    }
+  }
+  return false;
+}
+
 template <InstructionSet set, Family family>
 void reduce_builtin(const Job& job, const Lines& lines, int threads) {
   visit_task<family>(job, [&](const auto& task) {
+    if (try_fused<DenseProduct>(task, lines, threads)) return;
     with_erased_source<set>(job, task, [&](const auto& erased) { reduce_lines(erased, lines, threads); });
   });
 }
@@ -67,8 +85,12 @@ void scan_builtin(const Job& job, const Lines& lines, ScanKind kind, int threads
 
 template <InstructionSet set, Family family>
 void reduce_builtin(const Job& job, const Segments& segments, int threads) {
-  visit_task<family>(job,
-                     [&](const auto& task) { reduce_segments(task, segments, fill_of(job, task), threads); });
+  visit_task<family>(job, [&](const auto& task) {
+    if (try_fused<SparseProduct, std::uint32_t>(task, segments, threads) ||
+        try_fused<SparseProduct, std::uint64_t>(task, segments, threads))
+      return;
+    reduce_segments(task, segments, fill_of(job, task), threads);
+  });
 }
 
 template <InstructionSet set, Family family>
