@@ -30,7 +30,7 @@ void check_random_sorts() {
     const auto group_of = [&](Index i) { return detail::is_below(keys[i], groups) ? keys[i] : groups; };
     std::vector<Index> expected_order(keys.size());
     std::iota(expected_order.begin(), expected_order.end(), 0);
-    std::ranges::stable_sort(expected_order, {}, group_of);
+    std::ranges::sort(expected_order, {}, [&](Index i) { return std::pair(group_of(i), i); });
     std::vector<Index> expected_offsets(groups + 1);
     for (std::int64_t group = 0; group <= groups; ++group) {
       expected_offsets[group] = static_cast<Index>(

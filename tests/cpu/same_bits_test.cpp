@@ -20,20 +20,20 @@ class CpuSameBits : public testing::Test {
   // Every length up to 300, many tiny segments, some beyond a batch, and a giant.
   CpuSameBits() {
     const auto add = [&](std::int64_t length) {
-      offsets_.push_back(offsets_.back() + static_cast<std::int32_t>(length));
+      offsets.push_back(offsets.back() + static_cast<std::int32_t>(length));
     };
     for (int length = 0; length <= 300; ++length) add(length);
-    for (int k = 0; k < 20'000; ++k) add(random_.between(0, 9));
+    for (int k = 0; k < 20'000; ++k) add(random.between(0, 9));
     add(400'003);
-    for (int k = 0; k < 20; ++k) add(random_.between(500, 9000));
-    values_ = numbers(offsets_.back());
+    for (int k = 0; k < 20; ++k) add(random.between(500, 9000));
+    values = numbers(offsets.back());
   }
 
   std::vector<T> numbers(std::int64_t count) {
     std::vector<T> drawn(count);
     for (T& number : drawn) {
-      const auto exponent = static_cast<int>(random_.between(-8, 8));
-      number = static_cast<T>(std::ldexp(random_.signed_unit(), exponent));
+      const auto exponent = static_cast<int>(random.between(-8, 8));
+      number = static_cast<T>(std::ldexp(random.signed_unit(), exponent));
     }
     return drawn;
   }
@@ -41,11 +41,11 @@ class CpuSameBits : public testing::Test {
   std::vector<std::int32_t> indices(std::int64_t count, std::int64_t limit, double heat) {
     std::vector<std::int32_t> drawn(count);
     for (auto& index : drawn)
-      index = static_cast<std::int32_t>(random_.chance(heat) ? limit / 2 : random_.between(0, limit - 1));
+      index = static_cast<std::int32_t>(random.chance(heat) ? limit / 2 : random.between(0, limit - 1));
     return drawn;
   }
 
-  [[nodiscard]] std::int64_t segments() const { return std::ssize(offsets_) - 1; }
+  [[nodiscard]] std::int64_t segments() const { return std::ssize(offsets) - 1; }
 
   static T total(const T* line, std::int64_t length) {
     return length == 0 ? 0 : tree_reduce(line, length, std::plus{});
@@ -54,7 +54,7 @@ class CpuSameBits : public testing::Test {
   [[nodiscard]] std::vector<T> segment_sums(const std::vector<T>& terms) const {
     std::vector<T> sums(segments());
     for (std::int64_t s = 0; s < segments(); ++s)
-      sums[s] = total(&terms[offsets_[s]], offsets_[s + 1] - offsets_[s]);
+      sums[s] = total(&terms[offsets[s]], offsets[s + 1] - offsets[s]);
     return sums;
   }
 
@@ -76,80 +76,79 @@ class CpuSameBits : public testing::Test {
     }
   }
 
-  Random random_{7};
-  std::vector<std::int32_t> offsets_ = {0};
-  std::vector<T> values_;
+  Random random{7};
+  std::vector<std::int32_t> offsets = {0};
+  std::vector<T> values;
 };
 
 using Floats = testing::Types<float, double>;
 TYPED_TEST_SUITE(CpuSameBits, Floats, );
 
 TYPED_TEST(CpuSameBits, SegmentSums) {
-  this->expect(this->segment_sums(this->values_), [&](const auto& cpu, auto& out) {
-    segment_reduce(cpu, this->values_, this->offsets_, out, sum);
+  this->expect(this->segment_sums(this->values), [&](const auto& cpu, auto& out) {
+    segment_reduce(cpu, this->values, this->offsets, out, sum);
   });
 }
 
 TYPED_TEST(CpuSameBits, SegmentScansInPlaceAndByKey) {
-  const auto& offsets = this->offsets_;
-  auto expected = this->values_;
+  const auto& bounds = this->offsets;
+  auto expected = this->values;
   std::vector<std::int64_t> keys;
   for (std::int64_t s = 0; s < this->segments(); ++s) {
-    tree_scan(&expected[offsets[s]], offsets[s + 1] - offsets[s], std::plus{});
-    keys.resize(offsets[s + 1], s);
+    tree_scan(&expected[bounds[s]], bounds[s + 1] - bounds[s], std::plus{});
+    keys.resize(bounds[s + 1], s);
   }
   this->expect(expected, [&](const auto& cpu, auto& out) {
-    out = this->values_;
-    segment_scan(cpu, out, offsets, out, sum);
+    out = this->values;
+    segment_scan(cpu, out, bounds, out, sum);
   });
-  this->expect(expected,
-               [&](const auto& cpu, auto& out) { scan_by_key(cpu, keys, this->values_, out, sum); });
+  this->expect(expected, [&](const auto& cpu, auto& out) { scan_by_key(cpu, keys, this->values, out, sum); });
 }
 
 TYPED_TEST(CpuSameBits, VariancesAreThoseOfEachSegmentAlone) {
-  const auto& offsets = this->offsets_;
+  const auto& bounds = this->offsets;
   std::vector<TypeParam> expected(this->segments(), -2);
   for (std::int64_t s = 0; s < this->segments(); ++s) {
-    if (const std::int64_t length = offsets[s + 1] - offsets[s]; length > 0)
-      expected[s] = reduce(on_cpu(), view(&this->values_[offsets[s]], {length}), var);
+    if (const std::int64_t length = bounds[s + 1] - bounds[s]; length > 0)
+      expected[s] = reduce(on_cpu(), view(&this->values[bounds[s]], {length}), var);
   }
   this->expect(expected, [&](const auto& cpu, auto& out) {
-    segment_reduce(cpu, this->values_, offsets, out, var, {.fill = -2});
+    segment_reduce(cpu, this->values, bounds, out, var, {.fill = -2});
   });
 }
 
 TYPED_TEST(CpuSameBits, ScatteredRowsWithAHotKey) {
   for (const auto& [groups, features] :
        {std::pair<std::int64_t, std::int64_t>(100, 1), {50'000, 1}, {5000, 3}, {1000, 67}}) {
-    const Dims shape = {std::ssize(this->values_) / features, features};
+    const Dims shape = {std::ssize(this->values) / features, features};
     const Dims out_shape = {groups, features};
     const auto keys = this->indices(shape[0], groups, 0.6);
     std::vector<std::vector<TypeParam>> lines(groups * features);
     for (std::int64_t i = 0; i < shape[0] * features; ++i)
-      lines[keys[i / features] * features + i % features].push_back(this->values_[i]);
+      lines[keys[i / features] * features + i % features].push_back(this->values[i]);
     this->expect(this->totals(lines), [&](const auto& cpu, auto& out) {
-      scatter_reduce(cpu, view(this->values_.data(), shape), keys, view(out.data(), out_shape), sum);
+      scatter_reduce(cpu, view(this->values.data(), shape), keys, view(out.data(), out_shape), sum);
     });
   }
 }
 
 TYPED_TEST(CpuSameBits, SparseProductsAndTheirTransposes) {
   constexpr std::int64_t width = 300'000;
-  const auto columns = this->indices(std::ssize(this->values_), width, 0.3);
+  const auto columns = this->indices(std::ssize(this->values), width, 0.3);
   const std::vector<std::int64_t> wide_columns(columns.begin(), columns.end());
   const auto x = this->numbers(width);
   const auto y = this->numbers(this->segments());
-  auto products = this->values_;
+  auto products = this->values;
   std::vector<std::vector<TypeParam>> by_column(width);
   for (std::int64_t row = 0; row < this->segments(); ++row) {
-    for (std::int64_t i = this->offsets_[row]; i < this->offsets_[row + 1]; ++i) {
+    for (std::int64_t i = this->offsets[row]; i < this->offsets[row + 1]; ++i) {
       products[i] *= x[columns[i]];
-      by_column[columns[i]].push_back(this->values_[i] * y[row]);
+      by_column[columns[i]].push_back(this->values[i] * y[row]);
     }
   }
   const Dims shape = {this->segments(), width};
-  for (const CsrMatrix& matrix : {csr(this->offsets_, columns, this->values_, shape),
-                                  csr(this->offsets_, wide_columns, this->values_, shape)}) {
+  for (const CsrMatrix& matrix : {csr(this->offsets, columns, this->values, shape),
+                                  csr(this->offsets, wide_columns, this->values, shape)}) {
     this->expect(this->segment_sums(products),
                  [&](const auto& cpu, auto& out) { matvec(cpu, matrix, x, out); });
     this->expect(this->totals(by_column),
@@ -159,7 +158,7 @@ TYPED_TEST(CpuSameBits, SparseProductsAndTheirTransposes) {
 
 TYPED_TEST(CpuSameBits, TheFirstBadColumnIsReported) {
   constexpr std::int32_t width = 300'000;
-  auto columns = this->indices(std::ssize(this->values_), width, 0);
+  auto columns = this->indices(std::ssize(this->values), width, 0);
   const auto x = this->numbers(width);
   std::vector<TypeParam> y(this->segments());
   // Each is before the last: in a long row, the giant and a tiny row.
@@ -169,7 +168,7 @@ TYPED_TEST(CpuSameBits, TheFirstBadColumnIsReported) {
     for (const int threads : {1, 8}) {
       try {
         matvec(on_cpu({.threads = threads}),
-               csr(this->offsets_, columns, this->values_, {this->segments(), width}), x, y);
+               csr(this->offsets, columns, this->values, {this->segments(), width}), x, y);
         ADD_FAILURE() << "entry " << entry << " was let through";
       } catch (const Error& error) {
         const std::string message = error.what();
@@ -204,7 +203,7 @@ TYPED_TEST(CpuSameBits, DenseProductsInBothLayouts) {
 }
 
 TYPED_TEST(CpuSameBits, Axpby) {
-  const auto& x = this->values_;
+  const auto& x = this->values;
   const auto y = this->numbers(std::ssize(x));
   const auto alpha = static_cast<TypeParam>(0.3);
   auto expected = y;

@@ -57,9 +57,8 @@ class SparseProduct {
 
   // The column is yet to be checked, so this is no pointer arithmetic.
   TREEFOLD_HOST_INLINE static void prefetch_at(const T* x, Column column) {
-    // NOLINTNEXTLINE(performance-no-int-to-ptr)
-    __builtin_prefetch(
-        reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(x) + column * sizeof(T)), 0, 2);
+    const std::uintptr_t address = reinterpret_cast<std::uintptr_t>(x) + column * sizeof(T);
+    __builtin_prefetch(reinterpret_cast<const void*>(address), 0, 2);  // NOLINT(performance-no-int-to-ptr)
   }
 
   static void gather_products(const void* source, const Patch& patch, void* buffer) {
