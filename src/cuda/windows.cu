@@ -1,6 +1,7 @@
 // The pass over a call's offsets, which checks them and finds where each window starts.
 #include "cuda/dispatch.hpp"
 #include "cuda/for_each.cuh"
+#include "treefold/cuda/staging.cuh"
 #include "treefold/plan/windows.hpp"
 
 namespace treefold::detail::gpu {
@@ -46,30 +47,29 @@ struct CheckOffsets {
     if (offsets.is_wide() ? all_good<std::uint64_t>(first) : all_good<std::uint32_t>(first)) return;
     if (spoilt != nullptr) atomicExch(spoilt, 1U);
 #pragma unroll 1
-    for (int k = 0; k < items; ++k) {
-      const std::int64_t index = index_of(first, k);
+    for (std::int64_t index = first; index <= segments.count && index < first + items * max_block_threads;
+         index += max_block_threads) {
       const Fault fault = offset_fault(segments.call, offsets.dtype, index, offsets[index],
                                        index > 0 ? offsets[index - 1] : 0, segments.elements);
       if (fault.kind != FaultKind::none) return faults.report(fault);
     }
   }
 
-  [[nodiscard]] TREEFOLD_DEVICE std::int64_t index_of(std::int64_t first, int k) const {
-    return first + k * max_block_threads < segments.count ? first + k * max_block_threads : segments.count;
-  }
-
   template <class Offset>
   [[nodiscard]] TREEFOLD_DEVICE bool all_good(std::int64_t first) const {
-    bool good = true;
+    const std::int64_t step = segments.offsets.step;
+    const Offset* offset = segments.offsets.as<Offset>() + first * step;
+    Offset highest = 0;
+    bool rising = true;
+    with_count<items>(clamped((segments.count - first) / max_block_threads + 1, items), [&](int count) {
 #pragma unroll
-    for (int k = 0; k < items; ++k) {
-      const std::int64_t index = index_of(first, k);
-      const Offset* offset =
-          static_cast<const Offset*>(segments.offsets.data) + index * segments.offsets.step;
-      good &= (*offset < static_cast<std::uint64_t>(limit)) &
-              (offset[index > 0 ? -segments.offsets.step : 0] <= *offset);
-    }
-    return good;
+      for (int k = 0; k < items; ++k, offset += step * max_block_threads) {
+        if (k >= count) break;
+        rising &= offset[k > 0 || first > 0 ? -step : 0] <= *offset;
+        highest = *offset > highest ? *offset : highest;
+      }
+    });
+    return rising && highest < static_cast<std::uint64_t>(limit);
   }
 };
 

@@ -33,10 +33,7 @@ int window_count(const Segments& segments, int piece_items) {
   return within_a_grid((segments.elements + segments.count) / piece_items + 1, segments);
 }
 
-WindowPlan plan_windows(const Segments& segments, const WindowRequest& request, const Tuning& given) {
-  Tuning tuning = given;
-  if (auto* e = getenv("WW")) tuning.window_warps = atoi(e);
-  if (auto* e = getenv("NB")) tuning.segment_node_bytes = atoi(e);
+WindowPlan plan_windows(const Segments& segments, const WindowRequest& request, const Tuning& tuning) {
   const bool scan = request.algorithm == Algorithm::scan;
   const int piece_items = request.layout.piece_items();
   WindowPlan plan{};
@@ -58,8 +55,9 @@ WindowPlan plan_windows(const Segments& segments, const WindowRequest& request, 
       (divide_up(request.layout.bytes() + earlier_totals * request.accumulator_bytes, vector_bytes) | 1) *
       vector_bytes;
   plan.team_bits = team_bits_for(segments, plan.warp_bytes);
-  const int warps = plan.team_bits > 0 ? 1 << plan.team_bits
-                                       : std::min(tuning.window_warps, usual_shared_bytes / plan.warp_bytes);
+  const int lone_warps = segments.columns.data != nullptr ? tuning.product_window_warps : tuning.window_warps;
+  const int warps =
+      plan.team_bits > 0 ? 1 << plan.team_bits : std::min(lone_warps, usual_shared_bytes / plan.warp_bytes);
   plan.teams = within_a_grid(divide_up(segments.features.extent, 1 << plan.team_bits), segments);
   plan.grid.blocks = within_a_grid(
       std::int64_t{divide_up(plan.window_count, warps >> plan.team_bits)} * plan.teams.value(), segments);

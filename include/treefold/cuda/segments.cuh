@@ -12,9 +12,6 @@
 #include "treefold/cuda/stage_copy.cuh"
 #include "treefold/cuda/stage_runs.cuh"
 
-#ifndef LV
-#define LV 3
-#endif
 namespace treefold::detail::gpu {
 
 // As `climb`, for a batch that is one piece of a longer segment. `prefix` is each lane's, within the piece.
@@ -26,10 +23,10 @@ TREEFOLD_DEVICE Accumulator join_pieces(const WindowPlan& plan, const Task& task
   const auto place =
       static_cast<unsigned>(static_cast<std::uint64_t>(stage.element + run.begin) / Types::piece_items);
   const auto piece = static_cast<unsigned>(run.piece);
-  return climb<algorithm, LV>(task.op, BoardLine<Accumulator>(board, plan.split, feature, 0),
-                              {piece, static_cast<unsigned>(plan.split.pieces - 1), 0, place - piece},
-                              !run.goes_on, segment_radix_bits, true,
-                              shuffle(prefix, (run.length - 1) / Types::run_items), earlier);
+  return climb<algorithm, 1>(task.op, BoardLine<Accumulator>(board, plan.split, feature, 0),
+                             {piece, static_cast<unsigned>(plan.split.pieces - 1), 0, place - piece},
+                             !run.goes_on, segment_radix_bits, true,
+                             shuffle(prefix, (run.length - 1) / Types::run_items), earlier);
 }
 
 // What turns the items of one line into the operator's values.
@@ -45,7 +42,7 @@ TREEFOLD_DEVICE auto term_for([[maybe_unused]] const Source& source, [[maybe_unu
 }
 
 template <class Task>
-TREEFOLD_KERNEL(resident_window_blocks(sizeof(typename Task::Accumulator)))
+TREEFOLD_KERNEL(resident_window_blocks)
 void reduce_windows(const __grid_constant__ WindowPlan plan, const __grid_constant__ Task task,
                     const Board board, const __grid_constant__ Fill<typename Task::Sink> fill) {
   using Types = WindowTypes<Task>;
@@ -84,7 +81,7 @@ void reduce_windows(const __grid_constant__ WindowPlan plan, const __grid_consta
 }
 
 template <class Task>
-TREEFOLD_KERNEL(resident_window_blocks(sizeof(typename Task::Accumulator)))
+TREEFOLD_KERNEL(resident_window_blocks)
 void scan_windows(const __grid_constant__ WindowPlan plan, const __grid_constant__ Task task,
                   const Board board, const ScanKind kind) {
   using Types = WindowTypes<Task>;
@@ -110,10 +107,8 @@ void scan_windows(const __grid_constant__ WindowPlan plan, const __grid_constant
                                                   run.levels > 0 ? staged.reduce() : task.op.neutral(),
                                                   lane_index(), run.index, run.levels);
                 if (run.is_split()) {
-#ifndef NOWAIT
                   join_pieces<Algorithm::scan>(plan, task, board, window.feature(), stage, run,
                                                lanes.prefix(), piece_totals);
-#endif
                   __syncwarp();
                 }
                 staged.scan(kind, [&](const auto& add) {

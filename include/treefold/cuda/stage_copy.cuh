@@ -6,9 +6,6 @@
 
 #include "treefold/cuda/window.cuh"
 
-#ifndef CB
-#define CB 2
-#endif
 namespace treefold::detail::gpu {
 
 // The array that a stage is copied from.
@@ -67,7 +64,7 @@ class StageCopier {
  private:
   using Bits = Word<sizeof(Item)>;
   static constexpr bool moves_as_a_word = sizeof(Item) == 4 || sizeof(Item) == 8 || sizeof(Item) == 16;
-  // Loads that pass through registers go out this many at a time: a whole number of batches fills a stage.
+  // Loads that pass through registers go out this many at a time: a whole number of batches covers a stage.
   static constexpr int wide_batch = Types::run_items >= 8 ? 9 : Types::run_items;
   // Converting takes more registers, which the common path would pay for in spills.
   static constexpr int narrow_batch = wide_batch > 4 ? 4 : wide_batch;
@@ -170,7 +167,7 @@ class StageCopier {
     const Bits* from = array + (origin().in + element_ * segments_.along.in);
     const auto copy = [](int to, const Bits* address) {
       // A matrix is read once, and should not push its vector out of L2.
-      if constexpr (is_sparse_product<typename Task::Source> && HINT) {
+      if constexpr (is_sparse_product<typename Task::Source>) {
         start_streaming_copy<sizeof(Bits)>(to, address);
       } else {
         start_copy<sizeof(Bits)>(to, address);
@@ -202,7 +199,7 @@ class StageCopier {
     if (plan_.plain_product) {
       const Load<Item> plain = {static_cast<const Item*>(vector.data)};
       if (columns.is_wide()) return multiply_through<1>(columns.as<std::uint64_t>(), plain);
-      return multiply_through<CB>(columns.as<std::uint32_t>(), plain);
+      return multiply_through<2>(columns.as<std::uint32_t>(), plain);
     }
 #pragma unroll 1
     for (int first = 0; first < steps_; first += narrow_batch) {
@@ -230,7 +227,7 @@ class StageCopier {
       Column highest = 0;
 #pragma unroll
       for (int k = 0; k < span; ++k) {
-        if (k < steps_ - first) offsets[k] = HINT ? __ldcs(columns + k * warp_size) : columns[k * warp_size];
+        if (k < steps_ - first) offsets[k] = __ldcs(columns + k * warp_size);
       }
 #pragma unroll
       for (const Column column : offsets) highest = column > highest ? column : highest;

@@ -3,12 +3,6 @@
 
 #include <cstdint>
 
-#ifndef RB
-#define RB 5
-#endif
-#ifndef HINT
-#define HINT 1
-#endif
 namespace treefold::detail::gpu {
 
 inline constexpr int warp_size = 32;
@@ -26,8 +20,9 @@ constexpr int resident_scan_tile_blocks(int accumulator_bytes) {
   if (accumulator_bytes <= 4) return 6;
   return accumulator_bytes <= 8 ? 5 : 4;
 }
-constexpr int resident_window_blocks(int accumulator_bytes) { return accumulator_bytes <= 4 ? RB : 4; }
 inline constexpr int resident_register_blocks = 4;  // for the kernels that keep whole runs in registers
+// A fifth makes the kernels for segments spill, which costs them 10 to 30%.
+inline constexpr int resident_window_blocks = 4;
 
 // The constants that the planners read. Tests change them to reach every strategy with small arrays.
 struct Tuning {
@@ -66,10 +61,13 @@ struct Tuning {
   // recurrence up to 6%.
   std::int64_t prefetch_bytes = 2 << 20;
 
-  // Warps with windows of segments work apart, so a small block frees its memory soonest.
-  int window_warps = 4;
-  // As `scan_node_bytes`, for a piece of a segment.
-  int segment_node_bytes = 8;
+  // Warps with windows of segments work apart, so a small block frees its memory soonest: worth 4%. But each
+  // block takes a KiB from L1, and a sparse product with random columns would lose 15% by that.
+  int window_warps = 2;
+  int product_window_warps = 4;
+  // As `scan_node_bytes`, for a piece of a segment. It is worth 10% on one giant, and more gains nothing. Nor
+  // does prefetching, or a pause between polls.
+  int segment_node_bytes = 32;
 
   // The scratch memory allowed, in thousandths of the input, or of a scan's output if that is larger.
   int scratch_per_mille = 9;

@@ -29,8 +29,9 @@ struct WindowLayout {
   }
 
   [[nodiscard]] constexpr int piece_items() const { return warp_size * run_items; }
-  // Of items and offsets together. With a little more than a piece, most windows need one stage.
-  [[nodiscard]] constexpr int capacity() const { return warp_size * (run_items + run_items / 8); }
+  // Of items and offsets together. With a little more than a piece, most windows need one stage. Any more,
+  // and a Hopper SM's 32 warps would take 32 KiB from the L1 that gathering needs.
+  [[nodiscard]] constexpr int capacity() const { return piece_items() + piece_items() * 7 / 64; }
   // What a lane holds in registers at once. A segment that is no longer needs no other lane.
   [[nodiscard]] constexpr int part_items() const { return run_items < 8 ? run_items : 8; }
 
