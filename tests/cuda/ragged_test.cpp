@@ -149,6 +149,23 @@ TEST_F(RaggedOnCuda, MillionsOfFaultsGiveTheFirst) {
   expect_error(ErrorKind::value, {"keys[123456] is 123456"}, [&] { on_cuda().wait(); });
 }
 
+TEST_F(RaggedOnCuda, MoreGroupsThan32BitsHold) {
+  std::size_t available = 0;
+  std::size_t total = 0;
+  ok(cudaMemGetInfo(&available, &total));
+  if (available < std::size_t{24} << 30) GTEST_SKIP() << "this needs 24 GiB on the GPU";
+  constexpr std::int64_t last = (std::int64_t{1} << 31) + 5;
+  const auto gpu = on_cuda();
+  const Grouping grouping(gpu, to_device(gpu, std::array<std::int64_t, 5>{last, 5, last, -1, last - 2}),
+                          last + 1, {.drop_out_of_range = true});
+  EXPECT_EQ(grouping.order().dtype(), DType::int64);
+  Buffer<std::uint8_t> out(gpu, {last + 1});
+  scatter_reduce(gpu, to_device(gpu, std::array<std::uint8_t, 5>{1, 2, 4, 8, 16}), grouping, out, sum);
+  EXPECT_EQ(reduce(gpu, out, sum), 23U);
+  EXPECT_EQ(reduce(gpu, view(out.data() + last, {1}), sum), 5U);
+  EXPECT_EQ(reduce(gpu, out, argmax), last - 2);
+}
+
 // The CPU never gets this far, since making the plan throws.
 TEST_F(RaggedOnCuda, APlanOfBadOffsetsStaysWithinItsArrays) {
   const auto gpu = on_cuda();
