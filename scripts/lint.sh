@@ -29,6 +29,6 @@ lint '*.cpp *.hpp *.cu *.cuh' "$(llvm_tool clang-format)" --dry-run --Werror
 lint '*.sh .ci/run' shellcheck --external-sources --source-path=scripts
 lint '*.py' ruff check --quiet
 lint '*.py' ruff format --quiet --diff
-mypy --strict --exclude '^(tests|build|shared)' . || status=1
+mypy . || status=1
 lint '*.cpp *.cu' scripts/tidy.py --tool "$(llvm_tool clang-tidy)" --build "$build_folder" --jobs "$jobs"
 exit $status
