@@ -41,6 +41,7 @@ Segments transposed(const Backend& backend, const Segments& rows, DType type,
 
 KeptCsr make_plan(const Executor& executor, const CsrMatrix& matrix, const CsrPlanOptions& options) {
   const Backend& backend = executor.backend();
+  backend.check_may_wait();
   KeptCsr kept = {executor.name(), rows_of("CsrPlan", backend, matrix), std::nullopt, {}};
   const auto keep = [&](std::size_t bytes) {
     return kept.memory.emplace_back(executor, DType::uint8, Dims{bytes}).data();
@@ -48,6 +49,8 @@ KeptCsr make_plan(const Executor& executor, const CsrMatrix& matrix, const CsrPl
   const DType working =
       working_dtype(Op::sum, matrix.values.dtype, result_dtype(Op::sum, matrix.values.dtype));
   kept.rows.schedule = backend.schedule(kept.rows, working, keep);
+  // So that no plan of a bad matrix exists, and any stream may use this one.
+  backend.wait();
   kept.rows.trusted = true;
   if (options.transpose) {
     const ColumnRooms needed(kept.rows);
@@ -56,6 +59,7 @@ KeptCsr make_plan(const Executor& executor, const CsrMatrix& matrix, const CsrPl
                            [&](const Room& room) { return keep(room.elements * room.element_bytes); });
     Segments& columns = kept.columns.emplace(transposed(backend, kept.rows, needed.type, arrays));
     columns.schedule = backend.schedule(columns, working, keep);
+    backend.wait();
   }
   kept.rows.call = "matvec";
   return kept;

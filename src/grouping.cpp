@@ -17,6 +17,7 @@ AnyBuffer room_for_order(const Executor& executor, const AnyConstView& keys, std
   static_cast<void>(checked_indices(call, "keys", keys, IndexKind::key));
   if (!is_below(groups, max_ragged_extent + 1))
     fail(ErrorKind::value, call, ": groups is ", groups, ", but must be from 0 to 2^55");
+  executor.backend().check_may_wait();
   return {executor, index_type_for(std::max(keys.shape[0], groups)), keys.shape};
 }
 
@@ -35,6 +36,8 @@ Grouping::Grouping(Erased /*tag*/, const Executor& executor, const AnyConstView&
                                 options.drop_out_of_range ? FaultKind::none : FaultKind::key,
                                 {offsets_.data(), offsets_.dtype()},
                                 {order_.data(), order_.dtype()}});
+  // So that no grouping of bad keys exists, and any stream may use this one.
+  executor.wait();
 }
 
 }  // namespace treefold

@@ -24,10 +24,12 @@ Operand load_operand(const std::string& path, const Product& product) {
   return {source.name(), load_matrix(source)};
 }
 
-Operand ones(const Operand& matrix, std::int64_t length) {
-  AnyBuffer vector = allocate_on_host(matrix.dtype(), {length});
+Operand ones(const Operand& matrix, std::int64_t length, std::optional<DType> asked) {
+  // By default of the sum's type, so that the rows of a matrix of bytes add up as `reduce` would have them.
+  const DType type = asked ? matrix.dtype() : result_dtype(sum, matrix.dtype());
+  AnyBuffer vector = allocate_on_host(type, {length});
   // The product of nothing is 1 in every type.
-  reduce(on_cpu(), allocate_on_host(matrix.dtype(), {length, 0}).view(), vector, prod, {.axes = {1}});
+  reduce(on_cpu(), allocate_on_host(type, {length, 0}).view(), vector, prod, {.axes = {1}});
   return {matrix.name, Array{std::move(vector)}};
 }
 
@@ -105,7 +107,8 @@ Status multiply(const Product& product, const Placement& placement,
   if (shape.size() != 2)
     fail("{}: the shape is {}, but a matrix has two axes", matrix.name, to_string(shape));
   const int summed = product.transpose ? 0 : 1;
-  Operand vector = product.vector ? load_operand(*product.vector, product) : ones(matrix, shape[summed]);
+  Operand vector =
+      product.vector ? load_operand(*product.vector, product) : ones(matrix, shape[summed], product.dtype);
   check_length(matrix, vector, product.transpose);
 
   AnyBuffer y = allocate_on_host(result_type(matrix, vector, product), {shape[1 - summed]});

@@ -13,7 +13,7 @@ struct GroupingOptions {
   bool drop_out_of_range = false;  // leave out a value whose key names no group, which is otherwise an error
 };
 
-// Owns its memory, on the executor's device, and no longer needs the keys once the queued work is done.
+// Owns its memory, on the executor's device, and does not need the keys again. Making one waits.
 class Grouping {
  public:
   template <Viewable Keys>

@@ -31,6 +31,11 @@ struct FactorCheck {
     if (const auto& denominator = factor.denominator()) {
       if (category(y.dtype) <= Category::integer)
         fail(ErrorKind::type, call, ": ", name, " is a ratio, which ", y.dtype, " cannot hold");
+      const DType given =
+          denominator->scalar() != nullptr ? denominator->scalar()->dtype() : denominator->array()->dtype;
+      if (category(given) == Category::complex)
+        fail(ErrorKind::type, call, ": ", denominator_name, " is ", given,
+             ", but must be real; view its real part");
       checked.denominator = number(denominator_name, *denominator, real_part(y.dtype));
       checked.divides = true;
     }

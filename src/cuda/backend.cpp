@@ -111,7 +111,8 @@ class CudaBackend final : public Backend {
     const DeviceScope scope(device_);
     if (!is_capturing(stream_)) return;
     fail(ErrorKind::device,
-         "a call that returns a host value waits, so it cannot be captured in a graph; pass an output view");
+         "a call that returns a host value, a grouping or a plan waits, so it cannot be captured in a graph; "
+         "pass an output view, or make it beforehand");
   }
 
   void copy_from_host(void* destination, const void* source, std::size_t bytes) const override {

@@ -51,7 +51,7 @@ template <class Key>
 void find_runs_of(const Backend& backend, const RunSearch& search) {
   const auto runs = thrust::make_tabulate_output_iterator(WriteRun<Key>{search, fault_sink(backend)});
   const auto select = [&](void* scratch, std::size_t& bytes, void* selected) {
-    on_its_stream(backend, [&](cudaStream_t stream) {
+    run_cub(backend, [&](cudaStream_t stream) {
       check(cub::DeviceSelect::If(
                 scratch, bytes, thrust::counting_iterator<std::int64_t>(0), runs,
                 static_cast<std::int64_t*>(selected), search.elements + 1,

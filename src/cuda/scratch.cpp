@@ -55,7 +55,12 @@ void Scratch::with_board(std::size_t bytes, cudaStream_t stream, const CudaAlloc
 
 void Scratch::with_memory(std::size_t bytes, cudaStream_t stream, const CudaAllocator& allocator,
                           const std::function<void(void*)>& queue) {
-  if (!allocator.allocate && is_capturing(stream)) return queue(block_for_graph(bytes, stream));
+  if (!allocator.allocate && is_capturing(stream)) {
+    Loan& loan = block_for_graph(bytes, stream);
+    queue(loan.memory);
+    loan.in_use = stream == cudaStreamPerThread;  // which names another stream in each thread
+    return;
+  }
   void* memory = allocate(bytes, stream, allocator);
   try {
     queue(memory);
@@ -133,22 +138,34 @@ bool Scratch::grow(KeptBlock& block, std::size_t bytes, cudaStream_t stream) {
   return true;
 }
 
+Scratch::Loan::~Loan() {
+  const std::scoped_lock lock(owner->spare_mutex_);
+  owner->loans_.erase(this);
+  if (memory != nullptr) owner->spare_graph_blocks_.emplace(bytes, memory);
+}
+
 // Not from the pool: a graph with allocation nodes can be neither cloned nor instantiated twice.
-void* Scratch::block_for_graph(std::size_t bytes, cudaStream_t stream) {
-  struct Loan {
-    Scratch* owner = nullptr;
-    std::size_t bytes = 0;
-    void* memory = nullptr;
-    ~Loan() {
-      const std::scoped_lock lock(owner->spare_mutex_);
-      if (memory != nullptr) owner->spare_graph_blocks_.emplace(bytes, memory);
-    }
-  };
+Scratch::Loan& Scratch::block_for_graph(std::size_t bytes, cudaStream_t stream) {
+  cudaStreamCaptureStatus status{};
+  cudaGraph_t graph = nullptr;
   auto loan = std::make_unique<Loan>();
   loan->owner = this;
+  loan->stream = stream;
   loan->bytes = bytes;
+  check(cudaStreamGetCaptureInfo(stream, &status, &loan->capture, &graph), "find the graph being captured");
   {
     const std::scoped_lock lock(spare_mutex_);
+    Loan* tightest = nullptr;
+    for (Loan* other : loans_) {
+      const bool serves = other->capture == loan->capture && other->stream == stream && !other->in_use &&
+                          other->bytes >= bytes;
+      if (serves && (tightest == nullptr || other->bytes < tightest->bytes)) tightest = other;
+    }
+    if (tightest != nullptr) {
+      tightest->in_use = true;
+      return *tightest;
+    }
+    loans_.insert(loan.get());
     if (const auto spare = spare_graph_blocks_.lower_bound(bytes); spare != spare_graph_blocks_.end()) {
       loan->bytes = spare->first;
       loan->memory = spare->second;
@@ -160,18 +177,15 @@ void* Scratch::block_for_graph(std::size_t bytes, cudaStream_t stream) {
     check(cudaMalloc(&loan->memory, bytes), "allocate ", bytes, " bytes of scratch memory on cuda:", device_);
   }
 
-  cudaStreamCaptureStatus status{};
-  cudaGraph_t graph = nullptr;
-  check(cudaStreamGetCaptureInfo(stream, &status, nullptr, &graph), "find the graph being captured");
   cudaUserObject_t object = nullptr;
   const cudaHostFn_t end_loan = [](void* ended) { delete static_cast<Loan*>(ended); };
   check(cudaUserObjectCreate(&object, loan.get(), end_loan, 1, cudaUserObjectNoDestructorSync),
         "tie scratch memory to the graph");
-  void* memory = loan.release()->memory;
+  Loan& lent = *loan.release();
   const cudaError_t retained = cudaGraphRetainUserObject(graph, object, 1, cudaGraphUserObjectMove);
   if (retained != cudaSuccess) tolerate(cudaUserObjectRelease(object));
   check(retained, "tie scratch memory to the graph");
-  return memory;
+  return lent;
 }
 
 }  // namespace treefold::detail::gpu

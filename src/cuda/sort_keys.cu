@@ -27,9 +27,9 @@ struct PrepareKeys {
     sort.keys.visit([&](const auto* array) {
 #pragma unroll
       for (int k = 0; k < items; ++k) {
+        if (element_of(k) >= sort.elements) continue;
         // NOLINTNEXTLINE(bugprone-signed-char-misuse): sign extension is meant
-        if (element_of(k) < sort.elements)
-          given[k] = static_cast<std::int64_t>(array[element_of(k) * sort.keys.step]);
+        given[k] = static_cast<std::int64_t>(array[element_of(k) * sort.keys.step]);
       }
     });
     const bool is_matrix = row_offsets.data != nullptr;
@@ -83,7 +83,7 @@ void sort_as(const Backend& backend, const KeySort& sort) {
   const auto sort_pairs = [&](void* scratch, std::size_t& bytes, const Word* keys, Word* sorted_keys,
                               const Word* carried) {
     const auto bits = static_cast<int>(std::bit_width(static_cast<std::uint64_t>(sort.groups | 1)));
-    on_its_stream(backend, [&](cudaStream_t stream) {
+    run_cub(backend, [&](cudaStream_t stream) {
       check(cub::DeviceRadixSort::SortPairs(scratch, bytes, keys, sorted_keys, carried, order,
                                             static_cast<Word>(sort.elements), 0, bits, stream),
             "sort ", sort.elements, " keys");

@@ -122,14 +122,13 @@ Schedule keep_windows(const Backend& backend, const Segments& segments, DType wo
                       const std::function<void*(std::size_t)>& keep) {
   const int piece_items = WindowLayout::of(static_cast<int>(size_of(working))).piece_items();
   void* memory = keep(schedule_bytes(segments, piece_items));
-  find_windows(backend, segments, piece_items, true, memory);
+  find_windows(backend, segments, piece_items, !segments.trusted, memory);
   return {memory, piece_items};
 }
 
 void with_windows(const Backend& backend, const Segments& segments, int piece_items,
                   const std::function<void(const Windows&)>& queue) {
-  // The fault of a kept schedule may have been reported and ignored, so its offsets are never trusted.
-  const bool checks = !segments.trusted || segments.schedule.memory != nullptr;
+  const bool checks = !segments.trusted;
   const auto use = [&](const void* schedule) {
     queue({static_cast<const WindowStart*>(schedule) + 1,
            checks ? static_cast<const unsigned*>(schedule) : nullptr,

@@ -12,7 +12,7 @@ int within_a_grid(std::int64_t number, const Segments& segments) {
   if (number >= INT32_MAX - max_block_threads) {
     fail(ErrorKind::shape, segments.call, ": ", segments.elements, " elements in ", segments.count,
          " segments, with ", segments.features.extent,
-         " features, need more than CUDA's limit of 2^31 - 1 blocks");
+         " features, are past CUDA's limit of 2^31 - 1 blocks or features");
   }
   return static_cast<int>(number);
 }
@@ -58,7 +58,7 @@ WindowPlan plan_windows(const Segments& segments, const WindowRequest& request, 
   const int lone_warps = segments.columns.data != nullptr ? tuning.product_window_warps : tuning.window_warps;
   const int warps =
       plan.team_bits > 0 ? 1 << plan.team_bits : std::min(lone_warps, usual_shared_bytes / plan.warp_bytes);
-  plan.teams = within_a_grid(divide_up(segments.features.extent, 1 << plan.team_bits), segments);
+  plan.teams = divide_up(within_a_grid(segments.features.extent, segments), 1 << plan.team_bits);
   plan.grid.blocks = within_a_grid(
       std::int64_t{divide_up(plan.window_count, warps >> plan.team_bits)} * plan.teams.value(), segments);
   plan.grid.threads = warps * warp_size;

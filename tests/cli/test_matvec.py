@@ -52,9 +52,9 @@ def test_types_meet_as_in_numpy(first, saved):
 
 
 @pytest.mark.parametrize("dtype", DTYPES[1:])
-def test_the_default_vector_is_ones_of_the_same_type(dtype):
+def test_the_default_vector_is_ones_of_the_sums_type(dtype):
     matrix = random_array((3, 50), dtype)
-    assert_same_bits(compute("matvec", matrix), order.matvec(matrix, np.ones(50, dtype)))
+    assert_same_bits(compute("matvec", matrix), order.matvec(matrix, np.ones(50, matrix.sum().dtype)))
 
 
 def test_dtype_picks_the_accumulator():

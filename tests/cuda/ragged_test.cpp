@@ -166,20 +166,41 @@ TEST_F(RaggedOnCuda, MoreGroupsThan32BitsHold) {
   EXPECT_EQ(reduce(gpu, out, argmax), last - 2);
 }
 
-// The CPU never gets this far, since making the plan throws.
-TEST_F(RaggedOnCuda, APlanOfBadOffsetsStaysWithinItsArrays) {
+TEST_F(RaggedOnCuda, AnOldFailureOfTheCallersIsNotOurs) {
   const auto gpu = on_cuda();
-  const auto offsets = to_device(gpu, std::array{0, 1 << 30, 2});
-  const auto columns = to_device(gpu, std::array{0, 1});
-  const auto values = to_device(gpu, std::array{1.0F, 2.0F});
-  auto y = to_device(gpu, std::array{5.0F, 5.0F});
-  auto wider = to_device(gpu, std::array{5.0, 5.0});
-  const CsrPlan plan(gpu, csr(offsets, columns, values, {2, 2}));
-  expect_error(ErrorKind::value, {"CsrPlan", "offsets[1]"}, [&] { gpu.wait(); });
-  matvec(gpu, plan, values, y);
-  EXPECT_EQ(y.to_vector(), (std::vector{5.0F, 5.0F}));
-  matvec(gpu, plan, values, wider);
-  expect_error(ErrorKind::value, {"matvec", "offsets[1]"}, [&] { gpu.wait(); });
+  const auto keys = to_device(gpu, std::array{1, 1, 0});
+  Buffer<int> out(gpu, {3});
+  void* memory = nullptr;
+  ASSERT_NE(cudaMalloc(&memory, std::size_t{1} << 60), cudaSuccess);
+  scatter_reduce(gpu, keys, keys, out, sum);
+  EXPECT_EQ(out.to_vector(), (std::vector{0, 2, 0}));
+  ASSERT_NE(cudaMalloc(&memory, std::size_t{1} << 60), cudaSuccess);
+  scan_by_key(gpu, keys, keys, out, sum);
+  EXPECT_EQ(out.to_vector(), (std::vector{1, 2, 0}));
+}
+
+TEST_F(RaggedOnCuda, CallsInOneCaptureShareTheirScratch) {
+  const Stream stream;
+  const auto gpu = on_cuda(stream);
+  const auto keys = to_device(gpu, std::vector<int>(1 << 24, 1));
+  Buffer<int> out(gpu, {2});
+  const auto free_bytes = [] {
+    std::size_t available = 0;
+    std::size_t total = 0;
+    ok(cudaMemGetInfo(&available, &total));
+    return static_cast<std::int64_t>(available);
+  };
+  const std::int64_t before = free_bytes();
+  cudaGraph_t graph = capture(stream, [&] {
+    for (int call = 0; call < 40; ++call) scatter_reduce(gpu, keys, keys, out, sum);
+  });
+  // Each call needs over 300 MB. The margin is for other programs on the GPU.
+  EXPECT_LT(before - free_bytes(), std::int64_t{4} << 30);
+  cudaGraphExec_t executable = instantiate(graph);
+  ok(cudaGraphLaunch(executable, stream));
+  EXPECT_EQ(out.to_vector(), (std::vector{0, 1 << 24}));
+  ok(cudaGraphExecDestroy(executable));
+  ok(cudaGraphDestroy(graph));
 }
 
 }  // namespace

@@ -47,6 +47,8 @@ TEST(WindowPlan, TheBoardOfFloatsIsUnderOnePercent) {
 }
 
 TEST(WindowPlan, TooManyBlocksAreRefused) {
+  test::expect_error(ErrorKind::shape, {"2147483656 features"},
+                     [] { plan_for(2, {(1LL << 31) + 8, {1, 1, 0, 0}}, (1LL << 31) + 8); });
   test::expect_error(ErrorKind::shape, {"segment_scan", "2^31 - 1 blocks"},
                      [] { plan_for(std::int64_t{1} << 42, {1, {}}, 1); });
   test::expect_error(ErrorKind::shape, {"1048576 features"},

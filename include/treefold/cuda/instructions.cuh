@@ -130,6 +130,18 @@ TREEFOLD_DEVICE void store_streaming(void* address, T value) {
   }
 }
 
+// Likewise, for an integer of 32 or 64 bits.
+template <class T>
+TREEFOLD_DEVICE T load_streaming(const T* address) {
+  T value;
+  if constexpr (sizeof(T) == 4) {
+    asm volatile("ld.global.cs.u32 %0, [%1];" : "=r"(value) : "l"(address));
+  } else {
+    asm volatile("ld.global.cs.u64 %0, [%1];" : "=l"(value) : "l"(address));
+  }
+  return value;
+}
+
 // A hint. Both arguments are multiples of 16.
 TREEFOLD_DEVICE void prefetch_to_l2([[maybe_unused]] std::uintptr_t address, [[maybe_unused]] int bytes) {
 #if __CUDA_ARCH__ >= 900

@@ -227,7 +227,7 @@ class StageCopier {
       Column highest = 0;
 #pragma unroll
       for (int k = 0; k < span; ++k) {
-        if (k < steps_ - first) offsets[k] = __ldcs(columns + k * warp_size);
+        if (k < steps_ - first) offsets[k] = load_streaming(columns + k * warp_size);
       }
 #pragma unroll
       for (const Column column : offsets) highest = column > highest ? column : highest;
