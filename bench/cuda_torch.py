@@ -54,7 +54,9 @@ def main() -> None:
     for row in rows:
         work = scatter_of(row)
         if work not in peers:
-            peers[work] = [torch_microseconds(work, deterministic) for deterministic in (False, True)]
+            # With one hot key, the deterministic mode takes many seconds a call.
+            modes = (False,) if work.hot else (False, True)
+            peers[work] = [torch_microseconds(work, deterministic) for deterministic in modes]
         ratios = "".join(f"{peer:>12.0f}{peer / row.microseconds:>8.2f} x" for peer in peers[work])
         print(f"{row.shape!s:<16}{row.note:<32}{row.microseconds:>10.0f}{ratios}", flush=True)
 

@@ -42,15 +42,6 @@ void on_its_stream(const Backend& backend, const Queue& queue) {
   with_board(backend, 0, [&](int /*device*/, cudaStream_t stream, Board /*board*/) { queue(stream); });
 }
 
-// The same for CUB, which would take any earlier failure of the caller's, long since handled, for its own.
-template <class Queue>
-void run_cub(const Backend& backend, const Queue& queue) {
-  on_its_stream(backend, [&](cudaStream_t stream) {
-    static_cast<void>(cudaGetLastError());
-    queue(stream);
-  });
-}
-
 inline FaultSink fault_sink(const Backend& backend) {
   FaultSink sink{};
   with_board(backend, 0,

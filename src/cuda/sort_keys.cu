@@ -83,7 +83,9 @@ void sort_as(const Backend& backend, const KeySort& sort) {
   const auto sort_pairs = [&](void* scratch, std::size_t& bytes, const Word* keys, Word* sorted_keys,
                               const Word* carried) {
     const auto bits = static_cast<int>(std::bit_width(static_cast<std::uint64_t>(sort.groups | 1)));
-    run_cub(backend, [&](cudaStream_t stream) {
+    on_its_stream(backend, [&](cudaStream_t stream) {
+      // CUB would take an earlier failure of the caller's, long since handled, for its own.
+      static_cast<void>(cudaGetLastError());
       check(cub::DeviceRadixSort::SortPairs(scratch, bytes, keys, sorted_keys, carried, order,
                                             static_cast<Word>(sort.elements), 0, bits, stream),
             "sort ", sort.elements, " keys");
