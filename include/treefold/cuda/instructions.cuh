@@ -92,6 +92,20 @@ TREEFOLD_DEVICE void start_copy(int slot, const void* from) {
 #endif
 }
 
+// The same, but marks the line as the first to leave L2.
+template <int bytes>
+TREEFOLD_DEVICE void start_streaming_copy(int slot, const void* from) {
+#if __CUDA_ARCH__ >= 800
+  std::uint64_t policy;
+  asm("createpolicy.fractional.L2::evict_first.b64 %0, 1.0;" : "=l"(policy));
+  asm volatile("cp.async.ca.shared.global.L2::cache_hint [%0], [%1], %2, %3;" ::"r"(slot), "l"(from),
+               "n"(bytes), "l"(policy)
+               : "memory");
+#else
+  start_copy<bytes>(slot, from);
+#endif
+}
+
 TREEFOLD_DEVICE void wait_for_copies() {
 #if __CUDA_ARCH__ >= 800
   asm volatile("cp.async.wait_all;" ::: "memory");
@@ -114,6 +128,18 @@ TREEFOLD_DEVICE void store_streaming(void* address, T value) {
     asm volatile("st.global.cs.v4.u32 [%0], {%1, %2, %3, %4};" ::"l"(address), "r"(word.x), "r"(word.y),
                  "r"(word.z), "r"(word.w));
   }
+}
+
+// Likewise, for an integer of 32 or 64 bits.
+template <class T>
+TREEFOLD_DEVICE T load_streaming(const T* address) {
+  T value;
+  if constexpr (sizeof(T) == 4) {
+    asm volatile("ld.global.cs.u32 %0, [%1];" : "=r"(value) : "l"(address));
+  } else {
+    asm volatile("ld.global.cs.u64 %0, [%1];" : "=l"(value) : "l"(address));
+  }
+  return value;
 }
 
 // A hint. Both arguments are multiples of 16.
@@ -181,6 +207,17 @@ TREEFOLD_DEVICE T shuffle_xor(const T& value, int lane_mask) {
 #pragma unroll
   for (std::uint32_t& word : words.word) word = __shfl_xor_sync(whole_warp, word, lane_mask);
   return words.value();
+}
+
+// Likewise.
+TREEFOLD_DEVICE unsigned bits_of_any_lane(unsigned bits) {
+#if __CUDA_ARCH__ >= 800
+  return __reduce_or_sync(whole_warp, bits);
+#else
+#pragma unroll
+  for (int distance = 1; distance < warp_size; distance *= 2) bits |= shuffle_xor(bits, distance);
+  return bits;
+#endif
 }
 
 // The value of lane `source`, counted within the caller's part of `width` lanes. Every lane of `mask` must

@@ -16,18 +16,21 @@
 
 #if defined(TREEFOLD_CPU_AVX2) && defined(__clang__)
 #pragma clang attribute push(__attribute__((target("avx2,f16c"))), apply_to = function)
-#include "treefold/cpu/run.hpp"
-#include "treefold/cpu/vectors.hpp"
-#pragma clang attribute pop
 #elif defined(TREEFOLD_CPU_AVX2)
 #pragma GCC push_options
 #pragma GCC target("avx2,f16c")
+#endif
+
+#include "cpu/kernels/blend.hpp"
+#include "cpu/kernels/dense_product.hpp"
+#include "cpu/kernels/sparse_product.hpp"
 #include "treefold/cpu/run.hpp"
 #include "treefold/cpu/vectors.hpp"
+
+#if defined(TREEFOLD_CPU_AVX2) && defined(__clang__)
+#pragma clang attribute pop
+#elif defined(TREEFOLD_CPU_AVX2)
 #pragma GCC pop_options
-#else
-#include "treefold/cpu/run.hpp"
-#include "treefold/cpu/vectors.hpp"
 #endif
 
 namespace treefold::detail::cpu {
@@ -50,9 +53,25 @@ void with_erased_source(const Job& job, const Task<Operator, Source, Sink>& task
   run(Task<Operator, ErasedSource, Sink>{task.op, source, task.sink, task.outside});
 }
 
+// Runs a product with the kernels `Fused<T>` if they suit it, and says whether they did.
+template <template <class, class...> class Fused, class... More, class Task, class Where>
+bool try_fused(const Task& task, const Where& where, int threads) {
+  using T = typename Task::Accumulator;
+  if constexpr (is_sparse_product<typename Task::Source> && std::is_floating_point_v<T>) {
+    const T* matrix = array_to_read<T>(task.source.first);
+    const T* x = array_to_read<T>(task.source.second);
+    if (matrix != nullptr && x != nullptr && Fused<T, More...>::suits(where)) {
+      Fused<T, More...>(matrix, x, where).multiply(task.sink, task.outside, threads);
+      return true;
+    }
+  }
+  return false;
+}
+
 template <InstructionSet set, Family family>
 void reduce_builtin(const Job& job, const Lines& lines, int threads) {
   visit_task<family>(job, [&](const auto& task) {
+    if (try_fused<DenseProduct>(task, lines, threads)) return;
     with_erased_source<set>(job, task, [&](const auto& erased) { reduce_lines(erased, lines, threads); });
   });
 }
@@ -64,11 +83,28 @@ void scan_builtin(const Job& job, const Lines& lines, ScanKind kind, int threads
   });
 }
 
+template <InstructionSet set, Family family>
+void reduce_builtin(const Job& job, const Segments& segments, int threads) {
+  visit_task<family>(job, [&](const auto& task) {
+    if (try_fused<SparseProduct, std::uint32_t>(task, segments, threads) ||
+        try_fused<SparseProduct, std::uint64_t>(task, segments, threads))
+      return;
+    reduce_segments(task, segments, fill_of(job, task), threads);
+  });
+}
+
+template <InstructionSet set, Family family>
+void scan_builtin(const Job& job, const Segments& segments, ScanKind kind, int threads) {
+  visit_task<family>(job, [&](const auto& task) { scan_segments(task, segments, kind, threads); });
+}
+
 // The families share their conversion loops, which conversions.cpp compiles.
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are keywords and types
 #define TREEFOLD_CONVERSIONS_OF(declare, T)                         \
   declare void gather(const LoadAny<T>&, const Patch&, T*);         \
   declare void gather(const LoadAnySkipping<T>&, const Patch&, T*); \
+  declare void gather(const LoadAny<T>&, const Picks&, T*);         \
+  declare void gather(const LoadAnySkipping<T>&, const Picks&, T*); \
   declare void scatter(const StoreAny<T>&, const Patch&, const T*)
 // NOLINTEND(bugprone-macro-parentheses)
 #define TREEFOLD_CONVERSIONS(declare)               \
