@@ -1,0 +1,182 @@
+// The library's calls, on arrays that the Python side has placed and shaped. Each runs without the GIL.
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/string_view.h>
+
+#include <complex>
+
+#include "array.hpp"
+#include "treefold/core/message.hpp"
+#include "treefold/dot.hpp"
+#include "treefold/matvec.hpp"
+#include "treefold/recurrence.hpp"
+#include "treefold/reduce.hpp"
+#include "treefold/scan.hpp"
+#include "treefold/segments.hpp"
+
+namespace treefold::python {
+namespace {
+
+using detail::fail;
+using Number = std::optional<nb::object>;
+using Axes = std::optional<nb::tuple>;
+
+Op op_named(std::string_view text) {
+  const auto op = parse_op(text);
+  if (!op) {
+    fail(ErrorKind::value, "op is '", text,
+         "', but must be sum, prod, min, max, any, all, argmin, argmax, mean, var, std, norm, logsumexp or "
+         "count");
+  }
+  return *op;
+}
+
+// Keeps an integer exact if 64 bits can hold it.
+Scalar scalar_of(nb::handle number) {
+  if (PyComplex_Check(number.ptr()) != 0)
+    return std::complex<double>(PyComplex_RealAsDouble(number.ptr()), PyComplex_ImagAsDouble(number.ptr()));
+  if (std::int64_t whole = 0; nb::try_cast(number, whole, false)) return whole;
+  if (std::uint64_t whole = 0; nb::try_cast(number, whole, false)) return whole;
+  const double real = PyFloat_AsDouble(number.ptr());
+  if (PyErr_Occurred() != nullptr) throw nb::python_error();
+  return real;
+}
+
+std::optional<Scalar> scalar_if(const Number& number) {
+  return number ? std::optional(scalar_of(*number)) : std::nullopt;
+}
+
+ScalarOrArray number_or_array(nb::handle given) {
+  if (nb::isinstance<Array>(given)) return nb::cast<const Array&>(given).view();
+  return scalar_of(given);
+}
+
+AxisSet axis_set(const Axes& axes) { return axes ? AxisSet(dims_of(*axes)) : AxisSet(); }
+
+nb::tuple shape_after(const Array& x, const Axes& axes, bool keepdims) {
+  Dims shape = x.view().shape;
+  const Dims dropped = reduced_shape(shape, axis_set(axes));
+  if (!keepdims) return tuple_of(dropped);
+  if (!axes) std::ranges::fill(shape, 1);
+  for (const std::int64_t axis : axes ? dims_of(*axes) : Dims())
+    shape[static_cast<int>(axis < 0 ? axis + shape.size() : axis)] = 1;
+  return tuple_of(shape);
+}
+
+void run_reduce(const Executor& executor, const Array& x, const Array& out, std::string_view op,
+                const Axes& axes, const Number& initial, bool skip_nan, double ddof) {
+  const ReduceOptions options = {axis_set(axes), scalar_if(initial), skip_nan, ddof};
+  const nb::gil_scoped_release released;
+  reduce(executor, x.view(), out.output(), op_named(op), options);
+}
+
+void run_scan(const Executor& executor, const Array& x, const Array& out, std::string_view op,
+              std::optional<std::int64_t> axis, bool exclusive, bool reverse, const Number& initial,
+              bool skip_nan) {
+  const ScanOptions options = {axis, exclusive, reverse, scalar_if(initial), skip_nan};
+  const nb::gil_scoped_release released;
+  scan(executor, x.view(), out.output(), op_named(op), options);
+}
+
+void run_recurrence(const Executor& executor, nb::handle a, const Array& b, const Array& out,
+                    std::int64_t axis, bool reverse, const Number& initial) {
+  const ScalarOrArray factors = number_or_array(a);
+  const RecurrenceOptions options = {axis, reverse,
+                                     initial ? std::optional(number_or_array(*initial)) : std::nullopt};
+  const nb::gil_scoped_release released;
+  linear_recurrence(executor, factors, b.view(), out.output(), options);
+}
+
+// The array with its axis `summed` moved last, and `before` and `after` new axes of extent 1 around its
+// others.
+AnyConstView spread(AnyConstView array, int summed, int before, int after) {
+  const AnyConstView given = array;
+  array.shape = array.strides = {};
+  const auto add = [&](std::int64_t extent, std::int64_t stride) {
+    array.shape.push_back(extent);
+    array.strides.push_back(stride);
+  };
+  for (int axis = 0; axis < before; ++axis) add(1, 0);
+  for (int axis = 0; axis < given.shape.size(); ++axis) {
+    if (axis != summed) add(given.shape[axis], given.strides[axis]);
+  }
+  for (int axis = 0; axis < after; ++axis) add(1, 0);
+  add(given.shape[summed], given.strides[summed]);
+  return array;
+}
+
+// As NumPy's: over the last axis of x, and the last but one of y if it has several.
+void run_dot(const Executor& executor, const Array& x, const Array& y, const Array& out) {
+  const int x_rank = x.view().shape.size();
+  const int y_rank = y.view().shape.size();
+  if (x_rank == 0 || y_rank == 0) return dot(executor, x.view(), y.view(), out.output(), {.axes = Dims()});
+  dot(executor, spread(x.view(), x_rank - 1, 0, y_rank - 1),
+      spread(y.view(), std::max(y_rank - 2, 0), x_rank - 1, 0), out.output(), {.axes = {-1}});
+}
+
+void run_matvec(const Executor& executor, const Array& matrix, const Array& x, const Array& out,
+                bool transpose) {
+  matvec(executor, matrix.view(), x.view(), out.output(), {.transpose = transpose});
+}
+
+void run_csr_matvec(const Executor& executor, const Array& offsets, const Array& columns, const Array& values,
+                    std::int64_t rows, std::int64_t column_count, const Array& x, const Array& out,
+                    bool transpose) {
+  matvec(executor, CsrMatrix{offsets.view(), columns.view(), values.view(), {rows, column_count}}, x.view(),
+         out.output(), {.transpose = transpose});
+}
+
+void run_segment_reduce(const Executor& executor, const Array& values, const Array& offsets, const Array& out,
+                        std::string_view op, const Number& initial, const Number& fill, bool skip_nan,
+                        double ddof) {
+  const SegmentReduceOptions options = {scalar_if(initial), scalar_if(fill), skip_nan, ddof};
+  const nb::gil_scoped_release released;
+  segment_reduce(executor, values.view(), offsets.view(), out.output(), op_named(op), options);
+}
+
+void run_segment_scan(const Executor& executor, const Array& values, const Array& offsets, const Array& out,
+                      std::string_view op, bool exclusive, bool reverse, const Number& initial,
+                      bool skip_nan) {
+  const SegmentScanOptions options = {exclusive, reverse, scalar_if(initial), skip_nan};
+  const nb::gil_scoped_release released;
+  segment_scan(executor, values.view(), offsets.view(), out.output(), op_named(op), options);
+}
+
+// Keys is Array or Grouping.
+template <class Keys>
+void run_scatter(const Executor& executor, const Array& values, const Keys& keys, const Array& out,
+                 std::string_view op, const Number& initial, const Number& fill, bool skip_nan, double ddof,
+                 bool drop_out_of_range) {
+  const ScatterOptions options = {scalar_if(initial), scalar_if(fill), skip_nan, ddof, drop_out_of_range};
+  const nb::gil_scoped_release released;
+  scatter_reduce(executor, values.view(), keys, out.output(), op_named(op), options);
+}
+
+}  // namespace
+
+void bind_calls(nb::module_& module) {
+  const nb::call_guard<nb::gil_scoped_release> without_gil;
+  nb::class_<Grouping>(module, "Grouping")
+      .def(
+          "__init__",
+          [](Grouping* self, const Executor& executor, const Array& keys, std::int64_t groups,
+             bool drop_out_of_range) {
+            new (self) Grouping(executor, keys.view(), groups, {drop_out_of_range});
+          },
+          without_gil);
+  module.def("result_dtype", [](std::string_view op, std::string_view type) {
+    return name(result_dtype(op_named(op), dtype_named(type)));
+  });
+  module.def("reduced_shape", &shape_after);
+  module.def("reduce", &run_reduce);
+  module.def("scan", &run_scan);
+  module.def("linear_recurrence", &run_recurrence);
+  module.def("dot", &run_dot, without_gil);
+  module.def("matvec", &run_matvec, without_gil);
+  module.def("csr_matvec", &run_csr_matvec, without_gil);
+  module.def("segment_reduce", &run_segment_reduce);
+  module.def("segment_scan", &run_segment_scan);
+  module.def("scatter_reduce", &run_scatter<Array>);
+  module.def("scatter_reduce", &run_scatter<Grouping>);
+}
+
+}  // namespace treefold::python

@@ -1,0 +1,97 @@
+"""A place is one framework's arrays on one device and stream."""
+
+from abc import ABC, abstractmethod
+from typing import Any
+
+from treefold import _core
+from treefold._arguments import ArrayLike, DTypeLike, Result, Shape, dtype_name, numpy_dtype, result_dtype
+
+# Their results are no floats, and so could have no gradient.
+_OF_ONE_TYPE = {"any": "bool", "all": "bool", "argmin": "int64", "argmax": "int64", "count": "int64"}
+
+
+class Cpu:
+    """Holds the executor that every place on the host shares."""
+
+    executor = _core.on_cpu(0)
+
+
+class Place(ABC):
+    framework: str
+
+    def __init__(self, gpu: _core.Executor | None = None) -> None:
+        self.gpu = gpu
+
+    def __str__(self) -> str:
+        return f"in {self.framework} on {self.executor.name}"
+
+    @property
+    def executor(self) -> _core.Executor:
+        return self.gpu or Cpu.executor
+
+    @abstractmethod
+    def take(self, x: ArrayLike) -> _core.Array:
+        """An input, which is copied only if the library cannot read it where it is."""
+
+    @abstractmethod
+    def new(self, shape: Shape, dtype: str) -> tuple[Any, _core.Array]:
+        """A dense, uninitialised array: for `finish`, and for the library."""
+
+    @abstractmethod
+    def check_out(self, out: Any) -> None:
+        """Raises unless `out` is an array of this framework that may be written."""
+
+    def copy_of(self, on_host: _core.Array) -> _core.Array:
+        """A dense array's elements, in the library's own memory here."""
+        array = _core.Array(self.executor, on_host.dtype, on_host.shape)
+        array.copy_from_host(on_host)
+        return array
+
+    def take_constant(self, x: ArrayLike) -> _core.Array:
+        """An input of a call whose result could have no gradient."""
+        return self.take(x)
+
+    def dense(self, x: ArrayLike) -> ArrayLike:
+        """The array with its elements in row-major order. It is asked only of places on the host."""
+        return x
+
+    def converted(self, x: ArrayLike, dtype: str) -> ArrayLike:
+        return x.astype(numpy_dtype(dtype))
+
+    def usual_dtype(self, numpys: str, of_input: str) -> str:
+        """The result type that this framework would have where NumPy has `numpys`."""
+        return numpys
+
+    def operand(self, x: ArrayLike, op: str) -> tuple[_core.Array, str]:
+        """The input of an operator, and the type of its results unless the caller names one."""
+        if op in _OF_ONE_TYPE:
+            return self.take_constant(x), _OF_ONE_TYPE[op]
+        array = self.take(x)
+        dtype = array.dtype
+        return array, self.usual_dtype(result_dtype(op, dtype), dtype)
+
+    def output(self, out: Any, shape: Shape, dtype: DTypeLike, default: str) -> tuple[Any, _core.Array]:
+        """As `new`, or else `out` itself if that can be written where it is."""
+        if out is None:
+            return self.new(shape, default if dtype is None else dtype_name(dtype))
+        self.check_out(out)
+        name = dtype_name(out.dtype)
+        if dtype is not None and dtype_name(dtype) != name:
+            raise TypeError(f"dtype is {dtype_name(dtype)}, but out is {name}")
+        if tuple(out.shape) != shape:
+            raise ValueError(f"out has shape {tuple(out.shape)}, but the result has shape {shape}")
+        return (out, self.take(out)) if self.can_write(out) else self.new(shape, name)
+
+    def can_write(self, out: Any) -> bool:
+        return True
+
+    def start_from(self, result: Any, array: _core.Array, out: Any) -> None:
+        """For a call that may not write all of a new array: fills it from `out`, or with zeros."""
+        result[...] = 0 if out is None else out
+
+    def finish(self, result: Any, array: _core.Array, out: Any) -> Result:
+        """What a call returns, once its work on `array` is queued."""
+        if out is None or out is result:
+            return result
+        out[...] = result
+        return out

@@ -1,0 +1,67 @@
+"""JAX's arrays. JAX shows no stream, so a call waits for its inputs and for its result.
+
+Its arrays may not be written, so a result is in the library's own memory, which JAX then takes over.
+"""
+
+import functools
+from typing import Any
+
+import jax
+
+from treefold import _core
+from treefold._arguments import ArrayLike, Result, Shape, dtype_name, numpy_dtype
+from treefold._places.base import Place
+from treefold._places.host import HOST, zeros_like
+
+
+class Jax(Place):
+    framework = "JAX"
+
+    def __init__(self, device: Any) -> None:
+        if device.platform not in ("cpu", "gpu"):
+            raise RuntimeError(f"an array is on {device}, but treefold runs on the CPU and CUDA")
+        self.index = int(device.local_hardware_id) if device.platform == "gpu" else -1
+        super().__init__(_core.on_cuda(self.index, 0) if self.index >= 0 else None)
+        self.device = device
+
+    def take(self, x: ArrayLike) -> _core.Array:
+        if isinstance(x, jax.Array):
+            return _core.Array(x.block_until_ready().__dlpack__(), dtype_name(x.dtype))
+        # JAX itself would narrow it to 32 bits.
+        return self.copy_of(HOST.take(HOST.dense(x)))
+
+    def new(self, shape: Shape, dtype: str) -> tuple[Any, _core.Array]:
+        return None, _core.Array(self.executor, dtype, shape)
+
+    def check_out(self, out: Any) -> None:
+        raise TypeError("JAX's arrays cannot be written, so a call on them takes no out")
+
+    def usual_dtype(self, numpys: str, of_input: str) -> str:
+        return dtype_name(jax.dtypes.canonicalize_dtype(numpy_dtype(numpys)))
+
+    def start_from(self, result: Any, array: _core.Array, out: Any) -> None:
+        array.copy_from_host(zeros_like(array))
+
+    def finish(self, result: Any, array: _core.Array, out: Any) -> Result:
+        self.executor.wait()
+        if 0 in array.shape:
+            return jax.numpy.zeros(
+                array.shape, self.usual_dtype(array.dtype, array.dtype), device=self.device
+            )
+        return jax.dlpack.from_dlpack(array.exported(self.index), device=self.device)
+
+
+_on_device = functools.cache(Jax)
+
+
+def locate(x: Any) -> Place:
+    if isinstance(x, jax.core.Tracer):
+        raise TypeError(
+            "treefold cannot be traced by jit, grad or vmap; call it outside them, or in jax.pure_callback"
+        )
+    if not isinstance(x, jax.Array):
+        raise TypeError(f"a {type(x).__name__} is no JAX array")
+    devices = x.devices()
+    if len(devices) != 1:
+        raise ValueError(f"an array is spread over {len(devices)} devices, but must be on one")
+    return _on_device(next(iter(devices)))
