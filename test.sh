@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # ./test.sh installs what is missing, builds everything, and runs the tests and the linters.
-# ./test.sh --full adds the large cases and the sanitizers.
+# ./test.sh --full adds PyTorch and JAX, the wheel, the large cases and the sanitizers.
 set -euo pipefail
 scripts=$(dirname "$(readlink -f "$0")")/scripts
 source "$scripts/common.sh"
@@ -25,6 +25,10 @@ test_cli() {
   TREEFOLD_BINARY=$root/$1/treefold pytest tests/cli
 }
 
+test_python() {
+  PYTHONPATH=$root/build-test/python pytest tests/python -rs
+}
+
 test_under_sanitizers() {
   unset TREEFOLD_REQUIRE_CUDA
   configure sanitize build-sanitize
@@ -33,23 +37,26 @@ test_under_sanitizers() {
 }
 
 install_test_tools
+[[ $* != --full ]] || install_frameworks
 choose_back_ends 90
 if [[ ${cuda_settings[0]} == *=ON && -n $(gpu_architectures) ]]; then
   export TREEFOLD_REQUIRE_CUDA=1 # so that a GPU that will not start fails its tests, and does not skip them
 fi
-configure test build-test "${cuda_settings[@]}"
+configure test build-test "${cuda_settings[@]}" -DTREEFOLD_PYTHON=ON "-DPython_EXECUTABLE=$root/.venv/bin/python"
 build build-test "everything for $back_ends" all
 
 if [[ ${cuda_settings[0]} == *=ON ]]; then
   stage "older GPUs" build build-test "the sums for sm_75 and sm_80" treefold_older_gpus
 fi
 stage ctest ctest --preset test -j "$jobs"
-stage pytest test_cli build-test
+stage "the command" test_cli build-test
+stage "the Python package" test_python
 stage install tests/install/check.sh build-test
 stage run.sh ./run.sh
 stage lint scripts/lint.sh build-test
 
 if [[ $* == --full ]]; then
+  stage wheel env TREEFOLD_CUDA=OFF tests/install/wheel.sh
   stage "large cases" ctest --preset large
   stage sanitizers test_under_sanitizers
   if [[ -n ${TREEFOLD_REQUIRE_CUDA:-} ]]; then

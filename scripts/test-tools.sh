@@ -24,6 +24,12 @@ install_python_packages() {
   printf '%s\n' "$wanted" >"$stamp"
 }
 
+# PyTorch is some 5 GB, so only the full tests install these.
+install_frameworks() {
+  say "installing scripts/requirements-full.txt into .venv, unless it is there"
+  quietly "$root/.venv/bin/python" -m pip install --no-compile -r "$root/scripts/requirements-full.txt" || die "pip failed"
+}
+
 install_test_tools() {
   local tool from_pypi=()
   need_build_packages
@@ -32,6 +38,8 @@ install_test_tools() {
   need libtbb-dev has_header tbb/parallel_reduce.h
   need nlohmann-json3-dev has_header nlohmann/json.hpp
   need python3-venv python3 -c 'import ensurepip'
+  need python3-dev python3 -c 'import os, sysconfig; os.stat(sysconfig.get_path("include") + "/Python.h")'
+  need git has git
   need ccache has ccache
   need shellcheck has shellcheck
   for tool in clang-format clang-tidy; do

@@ -62,6 +62,14 @@ nb::tuple shape_after(const Array& x, const Axes& axes, bool keepdims) {
   return tuple_of(shape);
 }
 
+// Of a dense array. The sum of nothing is zero in every type, on every device.
+void clear(const Executor& executor, const Array& out) {
+  const AnyView& zeros = out.output();
+  const std::int64_t size = element_count(zeros.shape);
+  const AnyConstView nothing = view(static_cast<const void*>(nullptr), zeros.dtype, {size, 0});
+  reduce(executor, nothing, view(zeros.handle, zeros.dtype, {size}), sum, {.axes = {1}});
+}
+
 void run_reduce(const Executor& executor, const Array& x, const Array& out, std::string_view op,
                 const Axes& axes, const Number& initial, bool skip_nan, double ddof) {
   const ReduceOptions options = {axis_set(axes), scalar_if(initial), skip_nan, ddof};
@@ -167,6 +175,7 @@ void bind_calls(nb::module_& module) {
     return name(result_dtype(op_named(op), dtype_named(type)));
   });
   module.def("reduced_shape", &shape_after);
+  module.def("clear", &clear, without_gil);
   module.def("reduce", &run_reduce);
   module.def("scan", &run_scan);
   module.def("linear_recurrence", &run_recurrence);

@@ -93,7 +93,10 @@ def segment_scan(
     array, default = place.operand(values, op)
     result, target = place.output(out, array.shape, dtype, default)
     bounds = _indices(place, offsets)
-    if result is not out:
+    # The call may not write everything.
+    if out is None:
+        _core.clear(place.executor, target)
+    elif result is not out:
         place.start_from(result, target, out)
     _core.segment_scan(
         place.executor,

@@ -86,8 +86,8 @@ class Place(ABC):
         return True
 
     def start_from(self, result: Any, array: _core.Array, out: Any) -> None:
-        """For a call that may not write all of a new array: fills it from `out`, or with zeros."""
-        result[...] = 0 if out is None else out
+        """Fills the new array that stands in for `out` with what that holds."""
+        result[...] = out
 
     def finish(self, result: Any, array: _core.Array, out: Any) -> Result:
         """What a call returns, once its work on `array` is queued."""

@@ -30,11 +30,6 @@ def is_plain(x: np.ndarray[Any, Any]) -> bool:
     )
 
 
-def zeros_like(array: _core.Array) -> _core.Array:
-    dtype = array.dtype
-    return _core.Array(np.zeros(array.shape, "uint16" if dtype == "bfloat16" else dtype), dtype)
-
-
 class Host(Place):
     framework = "NumPy"
 

@@ -11,7 +11,7 @@ import jax
 from treefold import _core
 from treefold._arguments import ArrayLike, Result, Shape, dtype_name, numpy_dtype
 from treefold._places.base import Place
-from treefold._places.host import HOST, zeros_like
+from treefold._places.host import HOST
 
 
 class Jax(Place):
@@ -38,9 +38,6 @@ class Jax(Place):
 
     def usual_dtype(self, numpys: str, of_input: str) -> str:
         return dtype_name(jax.dtypes.canonicalize_dtype(numpy_dtype(numpys)))
-
-    def start_from(self, result: Any, array: _core.Array, out: Any) -> None:
-        array.copy_from_host(zeros_like(array))
 
     def finish(self, result: Any, array: _core.Array, out: Any) -> Result:
         self.executor.wait()

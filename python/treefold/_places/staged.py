@@ -6,7 +6,6 @@ from typing import Any
 from treefold import _core
 from treefold._arguments import ArrayLike, Result, Shape
 from treefold._places.base import Place
-from treefold._places.host import zeros_like
 
 
 class Staged(Place):
@@ -37,7 +36,7 @@ class Staged(Place):
         return False
 
     def start_from(self, result: Any, array: _core.Array, out: Any) -> None:
-        array.copy_from_host(self.host.take(self.host.dense(out)) if out is not None else zeros_like(array))
+        array.copy_from_host(self.host.take(self.host.dense(out)))
 
     def finish(self, result: Any, array: _core.Array, out: Any) -> Result:
         self.executor.wait()  # an empty copy would not, and so would leave a fault for the next call

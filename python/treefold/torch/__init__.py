@@ -156,7 +156,9 @@ def linear_recurrence(
     >>> treefold.torch.linear_recurrence(0.5, torch.tensor([0.0, 0.0, 1.0]), initial=8.0)
     tensor([4., 2., 2.])
     """
-    dtype = torch.result_type(a, b)
+    dtype = torch.promote_types(a.dtype, b.dtype) if isinstance(a, Tensor) else b.dtype
+    if not (dtype.is_floating_point or dtype.is_complex):
+        raise TypeError(f"linear_recurrence takes floats or complex numbers, not {dtype}")
     factors = a.to(dtype) if isinstance(a, Tensor) else b.new_full((), a, dtype=dtype)
     rank = max(factors.ndim, b.ndim)
     dim = _checked_dim(dim, rank)
