@@ -24,9 +24,20 @@ from timings import read_rows
 
 LARGE = 2**28
 SHAPES = [
-    ((LARGE,), 0), ((3, 89478485), 1), ((89478485, 3), 0), ((89478485, 3), 1), ((3, 89478485), 0), ((261378, 1027), 1), ((1027, 261378), 0),
-    ((16384, 16384), 1), ((16384, 16384), 0), ((4194304, 64), 1), ((4194304, 64), 0), ((2048, 128256), 1), ((64, 4096, 1024), 1),
-]  # fmt: skip
+    ((LARGE,), 0),
+    ((3, 89478485), 1),
+    ((89478485, 3), 0),
+    ((89478485, 3), 1),
+    ((3, 89478485), 0),
+    ((261378, 1027), 1),
+    ((1027, 261378), 0),
+    ((16384, 16384), 1),
+    ((16384, 16384), 0),
+    ((4194304, 64), 1),
+    ((4194304, 64), 0),
+    ((2048, 128256), 1),
+    ((64, 4096, 1024), 1),
+]
 # PyTorch takes minutes over this one.
 SKIPPED = {("PyTorch", "cumsum", (89478485, 3), 0)}
 
@@ -73,7 +84,7 @@ def gpu_frameworks() -> Iterator[Framework]:
 
 
 def microseconds(call: Callable[[], Any], wait: Callable[[Any], object]) -> float:
-    """The median of 5 rounds of about 20 ms, each with one wait at its end. A call of over 50 ms is timed once."""
+    """The median of 5 rounds of about 20 ms, each with one wait at its end, or one call that is slower."""
 
     def round_of(calls: int) -> float:
         start = time.perf_counter()
@@ -121,7 +132,8 @@ def time_shapes(frameworks: list[Framework], from_cpp: dict[tuple[str, tuple[int
                 if (call, shape, axis) in from_cpp:
                     line += f", {ours / from_cpp[call, shape, axis]:.2f} x C++"
                 if (framework.name, name, shape, axis) not in SKIPPED:
-                    line += f", {microseconds(partial(getattr(framework.module, name), x, axis), framework.wait) / ours:.2f} x its speed"
+                    theirs = microseconds(partial(getattr(framework.module, name), x, axis), framework.wait)
+                    line += f", {theirs / ours:.2f} x its speed"
             print(line, flush=True)
 
 

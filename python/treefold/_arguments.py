@@ -38,7 +38,8 @@ def numpy_dtype(name: str) -> np.dtype[Any]:
         import ml_dtypes
     except ImportError:
         raise TypeError("NumPy has no bfloat16 without the package ml_dtypes") from None
-    return np.dtype(ml_dtypes.bfloat16)
+    bfloat16: np.dtype[Any] = np.dtype(ml_dtypes.bfloat16)
+    return bfloat16
 
 
 result_dtype = functools.cache(_core.result_dtype)
@@ -59,6 +60,8 @@ def common_dtype(*names: str) -> str:
 def axis_tuple(axis: Axes) -> Shape | None:
     if axis is None:
         return None
+    if type(axis) is int and abs(axis) < 64:
+        return (axis,)
     return tuple(map(one_axis, axis)) if isinstance(axis, (tuple, list)) else (one_axis(axis),)
 
 

@@ -5,13 +5,13 @@ import gc
 import numpy as np
 import pytest
 import treefold as tf
+from kinds import DTYPES, KINDS, assert_same_bits, mixed, need_gpu, need_torch, opened
 
 ALONG_AXES = [
     name
     for name in tf.__all__
     if getattr(getattr(tf, name), "__module__", "").endswith(("_reductions", "_scans"))
 ]
-from kinds import DTYPES, KINDS, assert_same_bits, mixed, need_gpu, need_torch, opened
 
 
 @pytest.fixture(params=KINDS)

@@ -1,6 +1,5 @@
 """Finds where a call runs, from its arrays. No framework is imported until one of its arrays is seen."""
 
-import functools
 import importlib
 from collections.abc import Callable
 from typing import Any
@@ -13,21 +12,23 @@ from treefold._places.staged import staged
 _MODULES = {"torch": "torch", "cupy": "cupy", "jax": "jax", "jaxlib": "jax"}
 
 
-@functools.cache
-def _locator(kind: type) -> Callable[[Any], Place] | None:
-    """None for what NumPy is to make an array of."""
-    for base in kind.__mro__:
-        if module := _MODULES.get(base.__module__.partition(".")[0]):
-            locate: Callable[[Any], Place] = importlib.import_module(f"{__name__}.{module}").locate
-            return locate
-    return None
+_locators: dict[type, Callable[[Any], Place] | None] = {}
+
+
+def _learn(kind: type) -> Callable[[Any], Place] | None:
+    """What finds the place of such an array, or None if NumPy is to make an array of it."""
+    packages = (base.__module__.partition(".")[0] for base in kind.__mro__)
+    module = next((_MODULES[package] for package in packages if package in _MODULES), None)
+    _locators[kind] = importlib.import_module(f"{__name__}.{module}").locate if module else None
+    return _locators[kind]
 
 
 def place_for(device: str | None, *arrays: object) -> Place:
     """The place of the arrays that belong to a framework, which must agree. Any others are copied there."""
     place: Place = HOST
     for array in arrays:
-        locate = _locator(type(array))
+        kind = type(array)
+        locate = _locators[kind] if kind in _locators else _learn(kind)
         if locate is None:
             continue
         found = locate(array)

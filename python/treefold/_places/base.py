@@ -30,8 +30,11 @@ class Place(ABC):
         return self.gpu or Cpu.executor
 
     @abstractmethod
-    def take(self, x: ArrayLike) -> _core.Array:
-        """An input, which is copied only if the library cannot read it where it is."""
+    def take(self, x: ArrayLike, constant: bool = False) -> _core.Array:
+        """An input, which is copied only if the library cannot read it where it is.
+
+        It is `constant` if the call's result could have no gradient.
+        """
 
     @abstractmethod
     def new(self, shape: Shape, dtype: str) -> tuple[Any, _core.Array]:
@@ -47,10 +50,6 @@ class Place(ABC):
         array.copy_from_host(on_host)
         return array
 
-    def take_constant(self, x: ArrayLike) -> _core.Array:
-        """An input of a call whose result could have no gradient."""
-        return self.take(x)
-
     def dense(self, x: ArrayLike) -> ArrayLike:
         """The array with its elements in row-major order. It is asked only of places on the host."""
         return x
@@ -64,11 +63,9 @@ class Place(ABC):
 
     def operand(self, x: ArrayLike, op: str) -> tuple[_core.Array, str]:
         """The input of an operator, and the type of its results unless the caller names one."""
-        if op in _OF_ONE_TYPE:
-            return self.take_constant(x), _OF_ONE_TYPE[op]
-        array = self.take(x)
+        array = self.take(x, op in _OF_ONE_TYPE)
         dtype = array.dtype
-        return array, self.usual_dtype(result_dtype(op, dtype), dtype)
+        return array, _OF_ONE_TYPE.get(op) or self.usual_dtype(result_dtype(op, dtype), dtype)
 
     def output(self, out: Any, shape: Shape, dtype: DTypeLike, default: str) -> tuple[Any, _core.Array]:
         """As `new`, or else `out` itself if that can be written where it is."""

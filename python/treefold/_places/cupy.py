@@ -23,7 +23,7 @@ class CuPy(Place):
         super().__init__(_core.on_cuda(gpu, stream))
         self.index = gpu
 
-    def take(self, x: ArrayLike) -> _core.Array:
+    def take(self, x: ArrayLike, constant: bool = False) -> _core.Array:
         if not isinstance(x, cupy.ndarray):
             with cupy.cuda.Device(self.index):
                 x = cupy.asarray(as_numpy(x))

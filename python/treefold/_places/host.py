@@ -33,7 +33,7 @@ def is_plain(x: np.ndarray[Any, Any]) -> bool:
 class Host(Place):
     framework = "NumPy"
 
-    def take(self, x: ArrayLike) -> _core.Array:
+    def take(self, x: ArrayLike, constant: bool = False) -> _core.Array:
         x = as_numpy(x)
         return _core.Array(x, dtype_name(x.dtype))
 

@@ -24,7 +24,7 @@ class Jax(Place):
         super().__init__(_core.on_cuda(self.index, 0) if self.index >= 0 else None)
         self.device = device
 
-    def take(self, x: ArrayLike) -> _core.Array:
+    def take(self, x: ArrayLike, constant: bool = False) -> _core.Array:
         if isinstance(x, jax.Array):
             return _core.Array(x.block_until_ready().__dlpack__(), dtype_name(x.dtype))
         # JAX itself would narrow it to 32 bits.

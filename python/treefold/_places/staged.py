@@ -14,11 +14,8 @@ class Staged(Place):
         self.host = host
         self.framework = host.framework
 
-    def take(self, x: ArrayLike) -> _core.Array:
-        return self.copy_of(self.host.take(self.host.dense(x)))
-
-    def take_constant(self, x: ArrayLike) -> _core.Array:
-        return self.copy_of(self.host.take_constant(self.host.dense(x)))
+    def take(self, x: ArrayLike, constant: bool = False) -> _core.Array:
+        return self.copy_of(self.host.take(self.host.dense(x), constant))
 
     def new(self, shape: Shape, dtype: str) -> tuple[Any, _core.Array]:
         return None, _core.Array(self.executor, dtype, shape)

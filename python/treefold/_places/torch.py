@@ -22,15 +22,17 @@ def _public_stream(gpu: int) -> int:
 _current_stream = getattr(torch._C, "_cuda_getCurrentRawStream", _public_stream)
 
 
-def _has_tangent(x: Any) -> bool:
-    return getattr(forward_ad, "_current_level", 0) >= 0 and forward_ad.unpack_dual(x).tangent is not None
-
-
 def _refuse_gradient(x: Any) -> None:
-    if (x.requires_grad and torch.is_grad_enabled()) or _has_tangent(x):
+    may_be_dual = getattr(forward_ad, "_current_level", 0) >= 0
+    if (x.requires_grad and torch.is_grad_enabled()) or (
+        may_be_dual and forward_ad.unpack_dual(x).tangent is not None
+    ):
         raise RuntimeError(
             "this call would lose a tensor's gradient; use the function in treefold.torch, or detach() it"
         )
+
+
+_DTYPES = {dtype_name(dtype): dtype for dtype in vars(torch).values() if isinstance(dtype, torch.dtype)}
 
 
 class Torch(Place):
@@ -48,13 +50,11 @@ class Torch(Place):
             return torch.from_numpy(array.view(np.int16)).view(torch.bfloat16).to(self.device)
         return torch.from_numpy(array).to(self.device)
 
-    def take(self, x: ArrayLike) -> _core.Array:
-        x = self._tensor(x)
-        _refuse_gradient(x)
-        return self.take_constant(x)
-
-    def take_constant(self, x: ArrayLike) -> _core.Array:
-        x = self._tensor(x)
+    def take(self, x: ArrayLike, constant: bool = False) -> _core.Array:
+        if not isinstance(x, torch.Tensor):
+            x = self._tensor(x)
+        if not constant:
+            _refuse_gradient(x)
         if x.layout is not torch.strided:
             raise TypeError(f"a tensor's layout is {x.layout}, but only matvec's matrix may be sparse")
         # These two are flags on a view, which DLPack would drop.
@@ -63,7 +63,10 @@ class Torch(Place):
         return _core.Array(to_dlpack(x), dtype_name(x.dtype))
 
     def new(self, shape: Shape, dtype: str) -> tuple[Any, _core.Array]:
-        result = torch.empty(shape, dtype=getattr(torch, dtype), device=self.device)
+        if dtype not in _DTYPES:
+            raise TypeError(f"PyTorch has no {dtype}")
+        # By name, the size is parsed a microsecond sooner.
+        result = torch.empty(size=shape, dtype=_DTYPES[dtype], device=self.device)
         return result, _core.Array(to_dlpack(result), dtype)
 
     def check_out(self, out: Any) -> None:
