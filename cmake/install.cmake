@@ -4,6 +4,7 @@ include(CMakePackageConfigHelpers)
 
 install(TARGETS treefold EXPORT treefold-targets)
 install(DIRECTORY include/treefold DESTINATION include)
+install(FILES include/treefold.h DESTINATION include)
 install(FILES LICENSE TYPE DOC)
 
 if(TREEFOLD_CLI)

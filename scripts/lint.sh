@@ -25,10 +25,10 @@ project_files() {
 }
 
 status=0
-lint '*.cpp *.hpp *.cu *.cuh' "$(llvm_tool clang-format)" --dry-run --Werror
+lint '*.c *.h *.cpp *.hpp *.cu *.cuh' "$(llvm_tool clang-format)" --dry-run --Werror
 lint '*.sh .ci/run' shellcheck --external-sources --source-path=scripts
 lint '*.py' ruff check --quiet
 lint '*.py' ruff format --quiet --diff
 mypy --strict --exclude '^(tests|build|shared)' . || status=1
-lint '*.cpp *.cu' scripts/tidy.py --tool "$(llvm_tool clang-tidy)" --build "$build_folder" --jobs "$jobs"
+lint '*.c *.cpp *.cu' scripts/tidy.py --tool "$(llvm_tool clang-tidy)" --build "$build_folder" --jobs "$jobs"
 exit $status

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Run clang-tidy on C++ and CUDA files, several at a time.
+"""Run clang-tidy on C, C++ and CUDA files, several at a time.
 
 clang-tidy cannot read nvcc's command lines, so this passes on only the flags that change what the code means.
 """
@@ -72,7 +72,8 @@ def plan(files: list[Path], build: Path) -> list[tuple[Path, Flags]]:
 
 
 def is_clean(tool: str, file: Path, flags: Flags) -> bool:
-    command = [tool, "--quiet", str(file), "--", "-std=c++20", *flags]
+    standard = "-std=c99" if file.suffix == ".c" else "-std=c++20"
+    command = [tool, "--quiet", str(file), "--", standard, *flags]
     result = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, check=False)
     if result.returncode != 0:
         print(f"{shlex.join(command)}\n{result.stdout}", flush=True)

@@ -11,5 +11,6 @@ target_include_directories(treefold
 target_compile_options(treefold PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off>)
 set_target_properties(treefold PROPERTIES POSITION_INDEPENDENT_CODE ON)
 
+add_subdirectory(c)
 add_subdirectory(cpu)
 add_subdirectory(cuda)

@@ -1,4 +1,4 @@
-# A user's project, which knows only C++. check.sh copies it out of the tree.
+# A user's project, which knows only C++, and C in one folder. check.sh copies it out of the tree.
 cmake_minimum_required(VERSION 3.25)
 project(consumer LANGUAGES CXX)
 
@@ -14,3 +14,5 @@ target_link_libraries(consumer PRIVATE treefold::treefold)
 add_executable(consumer_with_fast_math EXCLUDE_FROM_ALL consumer.cpp)
 target_link_libraries(consumer_with_fast_math PRIVATE treefold::treefold)
 target_compile_options(consumer_with_fast_math PRIVATE -ffast-math)
+
+add_subdirectory(c)
