@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#include "gil.hpp"
 #include "treefold/core/message.hpp"
 
 namespace treefold::python {
@@ -145,7 +146,7 @@ nb::tuple tuple_of(const Dims& dims) {
 }
 
 void bind_array(nb::module_& module) {
-  const nb::call_guard<nb::gil_scoped_release> without_gil;
+  const nb::call_guard<WithoutGil> without_gil;
   nb::class_<Array>(module, "Array")
       .def("__init__", [](Array* self, nb::handle source,
                           std::string_view type) { new (self) Array(source, dtype_named(type)); })

@@ -2,9 +2,11 @@
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/string_view.h>
 
+#include <cmath>
 #include <complex>
 
 #include "array.hpp"
+#include "gil.hpp"
 #include "treefold/core/message.hpp"
 #include "treefold/dot.hpp"
 #include "treefold/matvec.hpp"
@@ -38,7 +40,8 @@ Scalar scalar_of(nb::handle number) {
   if (std::uint64_t whole = 0; nb::try_cast(number, whole, false)) return whole;
   const double real = PyFloat_AsDouble(number.ptr());
   if (PyErr_Occurred() != nullptr) throw nb::python_error();
-  return real;
+  // Rounding must not bring an integer that is just out of range back into it.
+  return PyLong_Check(number.ptr()) != 0 && real == -0x1p63 ? std::nextafter(real, 2 * real) : real;
 }
 
 std::optional<Scalar> scalar_if(const Number& number) {
@@ -73,7 +76,7 @@ void clear(const Executor& executor, const Array& out) {
 void run_reduce(const Executor& executor, const Array& x, const Array& out, std::string_view op,
                 const Axes& axes, const Number& initial, bool skip_nan, double ddof) {
   const ReduceOptions options = {axis_set(axes), scalar_if(initial), skip_nan, ddof};
-  const nb::gil_scoped_release released;
+  const WithoutGil released;
   reduce(executor, x.view(), out.output(), op_named(op), options);
 }
 
@@ -81,7 +84,7 @@ void run_scan(const Executor& executor, const Array& x, const Array& out, std::s
               std::optional<std::int64_t> axis, bool exclusive, bool reverse, const Number& initial,
               bool skip_nan) {
   const ScanOptions options = {axis, exclusive, reverse, scalar_if(initial), skip_nan};
-  const nb::gil_scoped_release released;
+  const WithoutGil released;
   scan(executor, x.view(), out.output(), op_named(op), options);
 }
 
@@ -90,7 +93,7 @@ void run_recurrence(const Executor& executor, nb::handle a, const Array& b, cons
   const ScalarOrArray factors = number_or_array(a);
   const RecurrenceOptions options = {axis, reverse,
                                      initial ? std::optional(number_or_array(*initial)) : std::nullopt};
-  const nb::gil_scoped_release released;
+  const WithoutGil released;
   linear_recurrence(executor, factors, b.view(), out.output(), options);
 }
 
@@ -137,7 +140,7 @@ void run_segment_reduce(const Executor& executor, const Array& values, const Arr
                         std::string_view op, const Number& initial, const Number& fill, bool skip_nan,
                         double ddof) {
   const SegmentReduceOptions options = {scalar_if(initial), scalar_if(fill), skip_nan, ddof};
-  const nb::gil_scoped_release released;
+  const WithoutGil released;
   segment_reduce(executor, values.view(), offsets.view(), out.output(), op_named(op), options);
 }
 
@@ -145,7 +148,7 @@ void run_segment_scan(const Executor& executor, const Array& values, const Array
                       std::string_view op, bool exclusive, bool reverse, const Number& initial,
                       bool skip_nan) {
   const SegmentScanOptions options = {exclusive, reverse, scalar_if(initial), skip_nan};
-  const nb::gil_scoped_release released;
+  const WithoutGil released;
   segment_scan(executor, values.view(), offsets.view(), out.output(), op_named(op), options);
 }
 
@@ -155,14 +158,14 @@ void run_scatter(const Executor& executor, const Array& values, const Keys& keys
                  std::string_view op, const Number& initial, const Number& fill, bool skip_nan, double ddof,
                  bool drop_out_of_range) {
   const ScatterOptions options = {scalar_if(initial), scalar_if(fill), skip_nan, ddof, drop_out_of_range};
-  const nb::gil_scoped_release released;
+  const WithoutGil released;
   scatter_reduce(executor, values.view(), keys, out.output(), op_named(op), options);
 }
 
 }  // namespace
 
 void bind_calls(nb::module_& module) {
-  const nb::call_guard<nb::gil_scoped_release> without_gil;
+  const nb::call_guard<WithoutGil> without_gil;
   nb::class_<Grouping>(module, "Grouping")
       .def(
           "__init__",

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "array.hpp"
+#include "gil.hpp"
 
 namespace treefold::python {
 namespace {
@@ -37,7 +38,7 @@ nb::list listed_devices() {
 void bind_executors(nb::module_& module) {
   nb::class_<Executor>(module, "Executor")
       .def_prop_ro("name", &Executor::name)
-      .def("wait", &Executor::wait, nb::call_guard<nb::gil_scoped_release>());
+      .def("wait", &Executor::wait, nb::call_guard<WithoutGil>());
   module.def("on_cpu", [](int threads) -> Executor { return on_cpu({.threads = threads}); });
   module.def("on_cuda", [](int gpu, std::uintptr_t stream) -> Executor {
     return on_cuda(reinterpret_cast<CUstream_st*>(stream),

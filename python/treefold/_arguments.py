@@ -42,7 +42,11 @@ def numpy_dtype(name: str) -> np.dtype[Any]:
     return bfloat16
 
 
-result_dtype = functools.cache(_core.result_dtype)
+@functools.cache
+def result_dtype(op: str, dtype: str) -> str:
+    if not isinstance(op, str):
+        raise TypeError(f"op is {op!r}, but must be a name such as 'sum'")
+    return _core.result_dtype(op, dtype)
 
 
 @functools.cache
@@ -82,7 +86,8 @@ def number(name: str, value: Any) -> complex | None:
     """A Python number with the same value."""
     if value is None:
         return None
-    plain = value.item() if isinstance(value, (np.generic, np.ndarray)) and value.ndim == 0 else value
+    is_numpys = isinstance(value, np.generic) or (type(value) is np.ndarray and value.ndim == 0)
+    plain = value.item() if is_numpys else value
     if not isinstance(plain, (int, float, complex)):
         raise TypeError(f"{name} is a {type(value).__name__}, but must be one number on the host")
     return plain

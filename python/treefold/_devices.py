@@ -39,12 +39,13 @@ def set_num_threads(threads: SupportsIndex) -> None:
 
 
 def wait(result: T) -> T:
-    """Waits for the current stream of the array's device, and returns the array.
+    """Waits for the current stream of an array's device, or of each in a list, and returns its argument.
 
     On a GPU, this is what raises ValueError for an earlier call's bad offsets, keys or columns.
 
     >>> treefold.wait(treefold.scatter_reduce([1, 2], [0, 0], 1))
     array([3])
     """
-    place_for(None, result).executor.wait()
+    for array in result if isinstance(result, (tuple, list)) else [result]:
+        place_for(None, array).executor.wait()
     return result

@@ -92,7 +92,7 @@ def matvec(
     csr = _as_csr(matrix)
     parts = (matrix,) if csr is None else csr[:3]
     place = place_for(device, *parts, x, out)
-    *indices, entries = (place.take(part) for part in parts)
+    indices, entries = [place.take_indices(part) for part in parts[:-1]], place.take(parts[-1])
     vector = place.take(x)
     shape = entries.shape if csr is None else tuple(map(int, csr.shape))
     if len(shape) != 2:
@@ -170,6 +170,4 @@ def _starts(place: Place, initial: ArrayLike, dtype: str) -> _core.Array | compl
         return starts
     if "complex" in starts.dtype and "complex" not in dtype:
         raise TypeError(f"linear_recurrence: initial is {starts.dtype}, which {dtype} cannot hold")
-    return place.take(
-        place.converted(np.asarray(initial) if isinstance(initial, (list, tuple)) else initial, dtype)
-    )
+    return place.take(place.converted(initial, dtype))

@@ -6,21 +6,14 @@ They divide the first axis of the values. Any further axes are features.
 import operator
 from typing import SupportsIndex
 
-import numpy as np
-
 from treefold import _core
 from treefold._arguments import ArrayLike, DTypeLike, Number, Result, number
 from treefold._places import place_for
-from treefold._places.base import Place
-
-
-def _indices(place: Place, indices: ArrayLike) -> _core.Array:
-    # NumPy would make floats of an empty list.
-    is_empty_list = isinstance(indices, (list, tuple, range)) and not indices
-    return place.take(np.empty(0, np.int64) if is_empty_list else indices)
 
 
 def _group_count(num_groups: SupportsIndex) -> int:
+    if isinstance(num_groups, str):
+        raise TypeError(f"num_groups is {num_groups!r}; pass the operator by name, as op={num_groups!r}")
     groups = operator.index(num_groups)
     if not 0 <= groups <= 2**55:
         raise ValueError(f"num_groups is {groups}, but must be from 0 to 2^55")
@@ -49,7 +42,7 @@ def segment_reduce(
     """
     place = place_for(device, values, offsets, out)
     array, default = place.operand(values, op)
-    bounds = _indices(place, offsets)
+    bounds = place.take_indices(offsets)
     if len(bounds.shape) != 1 or bounds.shape[0] == 0:
         raise ValueError(
             f"offsets has shape {bounds.shape}, but needs one axis, with one more than there are segments"
@@ -92,7 +85,7 @@ def segment_scan(
     place = place_for(device, values, offsets, out)
     array, default = place.operand(values, op)
     result, target = place.output(out, array.shape, dtype, default)
-    bounds = _indices(place, offsets)
+    bounds = place.take_indices(offsets)
     # The call may not write everything.
     if out is None:
         _core.clear(place.executor, target)
@@ -133,8 +126,12 @@ class Grouping:
         self._num_groups = _group_count(num_groups)
         self._device = place.executor.name
         self._sorted = _core.Grouping(
-            place.executor, _indices(place, keys), self._num_groups, bool(drop_out_of_range)
+            place.executor, place.take_indices(keys), self._num_groups, bool(drop_out_of_range)
         )
+
+    def __deepcopy__(self, memo: object) -> "Grouping":
+        """It never changes, so the copy of a model can share it."""
+        return self
 
     @property
     def num_groups(self) -> int:
@@ -174,7 +171,7 @@ def scatter_reduce(
     elif num_groups is None:
         raise TypeError("scatter_reduce needs num_groups, unless the keys are a Grouping")
     else:
-        by = _indices(place, keys)
+        by = place.take_indices(keys)
     result, target = place.output(out, (_group_count(num_groups), *array.shape[1:]), dtype, default)
     _core.scatter_reduce(
         place.executor,

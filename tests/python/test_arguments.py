@@ -76,12 +76,13 @@ def test_a_scan_of_some_segments_leaves_the_rest():
 
 
 def test_no_keys():
+    assert tf.matvec(tf.Csr([0, 0], [], [], (1, 1)), [1]).tolist() == [0]
     assert tf.scatter_reduce([], [], 2, "max", fill=-1).tolist() == [-1, -1]
 
 
 def test_a_recurrences_type_follows_its_arrays():
     b = np.ones((2, 2), np.float32)
-    assert tf.linear_recurrence(0.1, b, initial=[1, 2]).dtype == np.float32
+    assert tf.linear_recurrence(0.1, b, initial=range(2)).dtype == np.float32
     assert tf.linear_recurrence(1j, b).dtype == np.complex64
     assert_same_bits(tf.linear_recurrence(2, [1, 1, 1]), [1.0, 3.0, 7.0])
 
@@ -121,6 +122,10 @@ def test_scipys_matrices():
         (TypeError, "must be integers", lambda: tf.scatter_reduce([1], [0.0], 1)),
         (ValueError, "initial value", lambda: tf.max([])),
         (ValueError, "initial is 0.5", lambda: tf.sum([1], initial=0.5)),
+        (ValueError, "holds whole numbers", lambda: tf.sum([1], initial=-(2**63) - 1)),
+        (TypeError, "MaskedConstant", lambda: tf.prod([2.0], initial=np.ma.masked)),
+        (TypeError, "op='max'", lambda: tf.scatter_reduce([1], tf.Grouping([0], 1), "max")),
+        (TypeError, "must be a name", lambda: tf.segment_reduce([1], [0, 1], np.add)),
         (ValueError, "read-only", lambda: tf.sum(ONES, 0, out=np.broadcast_to(0.0, 3))),
         (ValueError, "shape (3,)", lambda: tf.sum(ONES, 0, out=np.ones((1, 3)))),
         (ValueError, "overlaps", lambda: tf.sum(ONES, 0, out=ONES[0])),

@@ -116,6 +116,9 @@ def test_jax_keeps_to_32_bits_and_refuses_tracers():
     x = jax.numpy.arange(5)
     assert [call(x).dtype for call in (tf.sum, tf.argmax, tf.mean)] == [np.int32, np.int32, np.float32]
     assert (tf.sum(x), tf.argmax(x), tf.mean(x)) == (10, 4, 2)
+    assert tf.var(x + 2**30) == 2
+    with pytest.raises(TypeError, match="x64"):
+        tf.sum(x, dtype="int64")
     with pytest.raises(TypeError, match="traced"):
         jax.grad(tf.sum)(1.0)
 

@@ -60,3 +60,17 @@ def test_only_numpy_is_imported():
     others = "{'torch', 'jax', 'cupy', 'scipy', 'ml_dtypes'}"
     program = f"import sys, treefold; treefold.sum([1]); print({others} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "set()\n"
+
+
+def test_a_daemon_thread_in_a_call_does_not_spoil_the_exit():
+    program = """
+import threading, numpy, treefold
+started = threading.Event()
+def work():
+    while True:
+        treefold.sum(numpy.ones(10**5))
+        started.set()
+threading.Thread(target=work, daemon=True).start()
+started.wait()
+"""
+    assert subprocess.run([sys.executable, "-c", program], timeout=120, check=False).returncode == 0

@@ -185,3 +185,43 @@ def test_autograd_notices_a_write_to_out(device):
     treefold.cumsum(saved, out=saved)
     with pytest.raises(RuntimeError, match="modified by an inplace operation"):
         product.backward()
+
+
+def test_a_number_is_not_rounded_to_the_tensors_type():
+    b = torch.ones(2000, dtype=torch.bfloat16)
+    assert_all_equal(
+        [tt.linear_recurrence(0.999, b, initial=0.1)], [treefold.linear_recurrence(0.999, b, initial=0.1)]
+    )
+    assert tt.linear_recurrence(0.5, b[:1], initial=torch.tensor(2j)).tolist() == [1 + 1j]
+
+
+def test_any_integer_is_one_dim():
+    for dim in (torch.tensor(0), mixed((), "u1") * 0):
+        assert tt.sum(torch.ones(2, 3), dim).tolist() == [2, 2, 2]
+
+
+def test_a_tensor_with_no_memory_is_refused():
+    freed = torch.ones(100)[10:]
+    freed.untyped_storage().resize_(0)
+    with pytest.raises(TypeError, match="no memory"):
+        treefold.sum(freed)
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_only_the_operators_can_be_traced():
+    from torch.fx.experimental.proxy_tensor import make_fx
+
+    x = torch.ones(3)
+    for trace in (lambda function: torch.jit.trace(function, x), lambda function: make_fx(function)(x)):
+        assert trace(lambda v: tt.sum(v))(x * 10) == 30
+        with pytest.raises(RuntimeError, match="cannot be traced"):
+            trace(lambda v: treefold.sum(v))
+
+
+def test_forward_mode_is_refused_at_any_depth():
+    x, jvp = torch.ones(3), torch.func.jvp
+    nested = lambda: jvp(lambda a: torch.func.grad(lambda b: tt.sum(a) * b.sum())(x), (x,), (x,))  # noqa: E731
+    torch.compiler.reset()
+    for call in (nested, torch.compile(lambda: jvp(tt.sum, (x,), (x,)), backend="aot_eager")):
+        with pytest.raises(RuntimeError, match="forward-mode"):
+            call()

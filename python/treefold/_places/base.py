@@ -3,6 +3,8 @@
 from abc import ABC, abstractmethod
 from typing import Any
 
+import numpy as np
+
 from treefold import _core
 from treefold._arguments import ArrayLike, DTypeLike, Result, Shape, dtype_name, numpy_dtype, result_dtype
 
@@ -44,6 +46,10 @@ class Place(ABC):
     def check_out(self, out: Any) -> None:
         """Raises unless `out` is an array of this framework that may be written."""
 
+    def take_indices(self, x: ArrayLike) -> _core.Array:
+        # NumPy would make floats of an empty list.
+        return self.take(np.empty(0, np.int64) if isinstance(x, (list, tuple, range)) and not x else x)
+
     def copy_of(self, on_host: _core.Array) -> _core.Array:
         """A dense array's elements, in the library's own memory here."""
         array = _core.Array(self.executor, on_host.dtype, on_host.shape)
@@ -55,7 +61,7 @@ class Place(ABC):
         return x
 
     def converted(self, x: ArrayLike, dtype: str) -> ArrayLike:
-        return x.astype(numpy_dtype(dtype))
+        return (x if hasattr(x, "astype") else np.asarray(x)).astype(numpy_dtype(dtype))
 
     def usual_dtype(self, numpys: str, of_input: str) -> str:
         """The result type that this framework would have where NumPy has `numpys`."""

@@ -7,11 +7,16 @@ import functools
 from typing import Any
 
 import jax
+import numpy as np
 
 from treefold import _core
-from treefold._arguments import ArrayLike, Result, Shape, dtype_name, numpy_dtype
+from treefold._arguments import ArrayLike, DTypeLike, Result, Shape, dtype_name, numpy_dtype
 from treefold._places.base import Place
 from treefold._places.host import HOST
+
+
+def _as_held(dtype: str) -> str:
+    return dtype_name(jax.dtypes.canonicalize_dtype(numpy_dtype(dtype)))
 
 
 class Jax(Place):
@@ -37,14 +42,18 @@ class Jax(Place):
         raise TypeError("JAX's arrays cannot be written, so a call on them takes no out")
 
     def usual_dtype(self, numpys: str, of_input: str) -> str:
-        return dtype_name(jax.dtypes.canonicalize_dtype(numpy_dtype(numpys)))
+        # Integers wrap alike in fewer bits. Floats are narrowed only at the end, or the sums would differ.
+        return _as_held(numpys) if "int" in numpys else numpys
+
+    def output(self, out: Any, shape: Shape, dtype: DTypeLike, default: str) -> tuple[Any, _core.Array]:
+        if dtype is not None and _as_held(name := dtype_name(dtype)) != name:
+            raise TypeError(f"dtype is {name}, which JAX holds only with jax_enable_x64")
+        return super().output(out, shape, dtype, default)
 
     def finish(self, result: Any, array: _core.Array, out: Any) -> Result:
         self.executor.wait()
         if 0 in array.shape:
-            return jax.numpy.zeros(
-                array.shape, self.usual_dtype(array.dtype, array.dtype), device=self.device
-            )
+            return jax.numpy.zeros(array.shape, _as_held(array.dtype), device=self.device)
         return jax.dlpack.from_dlpack(array.exported(self.index), device=self.device)
 
 
@@ -56,8 +65,8 @@ def locate(x: Any) -> Place:
         raise TypeError(
             "treefold cannot be traced by jit, grad or vmap; call it outside them, or in jax.pure_callback"
         )
-    if not isinstance(x, jax.Array):
-        raise TypeError(f"a {type(x).__name__} is no JAX array")
+    if not isinstance(x, jax.Array) or not isinstance(x.dtype, np.dtype):
+        raise TypeError(f"a {type(x).__name__} is no JAX array of numbers")
     devices = x.devices()
     if len(devices) != 1:
         raise ValueError(f"an array is spread over {len(devices)} devices, but must be on one")

@@ -32,6 +32,18 @@ def _refuse_gradient(x: Any) -> None:
         )
 
 
+def _records_a_graph() -> bool:
+    from torch.fx.experimental.proxy_tensor import get_proxy_mode
+
+    return get_proxy_mode() is not None
+
+
+def _refuse_tracing() -> None:
+    """The trace would hold only the result's allocation."""
+    if torch._C._is_tracing() or (torch._C._len_torch_dispatch_stack() and _records_a_graph()):
+        raise RuntimeError("this call cannot be traced; use the function in treefold.torch")
+
+
 _DTYPES = {dtype_name(dtype): dtype for dtype in vars(torch).values() if isinstance(dtype, torch.dtype)}
 
 
@@ -55,14 +67,18 @@ class Torch(Place):
             x = self._tensor(x)
         if not constant:
             _refuse_gradient(x)
-        if x.layout is not torch.strided:
-            raise TypeError(f"a tensor's layout is {x.layout}, but only matvec's matrix may be sparse")
+        if x.layout is not torch.strided or x.is_nested:
+            raise TypeError("a tensor is sparse or nested, but only matvec's matrix may be, and then in CSR")
+        # Without memory, a tensor's address is its offset from null.
+        if x.data_ptr() == x.storage_offset() * x.itemsize and x.numel() > 0:
+            raise TypeError(f"a {type(x).__name__} has no memory of its own; pass the plain tensor behind it")
         # These two are flags on a view, which DLPack would drop.
         if x.is_conj() or x.is_neg():
             x = x.resolve_conj().resolve_neg()
         return _core.Array(to_dlpack(x), dtype_name(x.dtype))
 
     def new(self, shape: Shape, dtype: str) -> tuple[Any, _core.Array]:
+        _refuse_tracing()
         if dtype not in _DTYPES:
             raise TypeError(f"PyTorch has no {dtype}")
         # By name, the size is parsed a microsecond sooner.
@@ -73,6 +89,7 @@ class Torch(Place):
         if not isinstance(out, torch.Tensor):
             raise TypeError(f"out is a {type(out).__name__}, but must be a tensor, as the input is")
         _refuse_gradient(out)
+        _refuse_tracing()
 
     def dense(self, x: ArrayLike) -> ArrayLike:
         return self._tensor(x).contiguous()

@@ -26,10 +26,10 @@ def _as_type(gradient: Tensor, dtype: torch.dtype) -> Tensor:
     return (gradient.real if gradient.is_complex() and not dtype.is_complex else gradient).to(dtype)
 
 
-def _like(gradient: Tensor, x: Tensor) -> Tensor:
+def _like(gradient: Tensor, shape: torch.Size, dtype: torch.dtype) -> Tensor:
     """The gradient of an input that was broadcast and widened."""
-    dims = [dim for dim in range(x.ndim) if x.shape[dim] == 1 and gradient.shape[dim] != 1]
-    return _as_type(operators.reduce(gradient, "sum", dims, None) if dims else gradient, x.dtype)
+    dims = [dim for dim in range(len(shape)) if shape[dim] == 1 and gradient.shape[dim] != 1]
+    return _as_type(operators.reduce(gradient, "sum", dims, None) if dims else gradient, dtype)
 
 
 def _keep_for_reduce(ctx: Any, inputs: tuple[Any, ...], output: Tensor) -> None:
@@ -109,11 +109,12 @@ def _csr_matvec(ctx: Any, gradient: Tensor) -> Gradients:
 
 def _keep_for_recurrence(ctx: Any, inputs: tuple[Any, ...], output: Tensor) -> None:
     a, b, initial, ctx.dim, ctx.reverse, _ = inputs
-    ctx.save_for_backward(a, b, initial, output)
+    ctx.shape, ctx.dtype = b.shape, b.dtype
+    ctx.save_for_backward(a, initial, output)
 
 
 def _linear_recurrence(ctx: Any, gradient: Tensor) -> Gradients:
-    a, b, initial, h = ctx.saved_tensors
+    a, initial, h = ctx.saved_tensors
     dim, length = ctx.dim, h.shape[ctx.dim]
     # The gradient obeys the same recurrence from the other end, each step with the next one's factor.
     factors = a.conj().roll(1 if ctx.reverse else -1, dim)
@@ -125,11 +126,13 @@ def _linear_recurrence(ctx: Any, gradient: Tensor) -> Gradients:
         starts = starts if initial is None else starts + initial
         others = h.narrow(dim, min(int(ctx.reverse), length), max(length - 1, 0))
         before = torch.cat([others, starts] if ctx.reverse else [starts, others], dim)
-        of_a = _like(of_terms * before.conj(), a)
+        of_a = _like(of_terms * before.conj(), a.shape, a.dtype)
     if initial is not None and ctx.needs_input_grad[2]:
         opening = a.expand(h.shape).narrow(dim, first, min(length, 1)).conj()
-        of_initial = _like(opening * of_terms.narrow(dim, first, min(length, 1)), initial)
-    return of_a, _like(of_terms, b), of_initial, None, None, None
+        of_initial = _like(
+            opening * of_terms.narrow(dim, first, min(length, 1)), initial.shape, initial.dtype
+        )
+    return of_a, _like(of_terms, ctx.shape, ctx.dtype), of_initial, None, None, None
 
 
 def register() -> None:
