@@ -21,6 +21,7 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 
 include(cmake/cuda.cmake)
+include(cmake/opencl.cmake)
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow>")
 set(CMAKE_COMPILE_WARNING_AS_ERROR ${TREEFOLD_WERROR})
 

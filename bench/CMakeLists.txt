@@ -20,6 +20,13 @@ if(TREEFOLD_CUDA)
   endif()
 endif()
 
+if(TARGET treefold_opencl_bindings)
+  find_package(Boost REQUIRED)
+  target_sources(treefold_bench PRIVATE boost_peers.cpp opencl.cpp)
+  target_link_libraries(treefold_bench PRIVATE Boost::headers treefold_opencl_bindings)
+  target_compile_definitions(treefold_bench PRIVATE TREEFOLD_BENCH_OPENCL)
+endif()
+
 # Eigen picks its instructions as it is compiled, so it gets AVX2 and FMA if this machine has them.
 include(CheckCXXSourceRuns)
 check_cxx_source_runs([[int main() { return !(__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")); }]]

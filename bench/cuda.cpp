@@ -7,6 +7,7 @@
 
 #include "cub_peers.hpp"
 #include "cuda_rig.hpp"
+#include "shapes.hpp"
 
 namespace treefold::bench {
 namespace {
@@ -38,12 +39,8 @@ Works flat_types() {
 }
 
 Works thirteen_shapes() {
-  const std::vector<std::pair<Dims, int>> shapes = {
-      {{large}, 0},        {{3, 89478485}, 1},  {{89478485, 3}, 0},   {{89478485, 3}, 1},  {{3, 89478485}, 0},
-      {{261378, 1027}, 1}, {{1027, 261378}, 0}, {{16384, 16384}, 1},  {{16384, 16384}, 0}, {{4194304, 64}, 1},
-      {{4194304, 64}, 0},  {{2048, 128256}, 1}, {{64, 4096, 1024}, 1}};
   Works works;
-  for (const auto& [shape, axis] : shapes) add_both(works, {.shape = shape, .axes = {axis}});
+  for (const auto& [shape, axis] : shapes_and_axes()) add_both(works, {.shape = shape, .axes = {axis}});
   return works;
 }
 

@@ -13,13 +13,16 @@ int run(int argc, char** argv) {
   std::vector<std::string> groups;
   std::string path;
   app.add_option("groups", groups,
-                 "Groups to run, or their prefixes: cpu, cuda, cuda/flat, ... (default: all)");
+                 "Groups to run, or their prefixes: cpu, cuda, opencl, cuda/flat, ... (default: all)");
   app.add_option("--json", path, "Write the timings to this file");
   CLI11_PARSE(app, argc, argv);
 
   treefold::bench::Report report(groups);
 #if TREEFOLD_BENCH_CUDA
   if (report.wants("cuda")) treefold::bench::run_cuda(report);
+#endif
+#ifdef TREEFOLD_BENCH_OPENCL
+  if (report.wants("opencl")) treefold::bench::run_opencl(report);
 #endif
   if (report.wants("cpu")) treefold::bench::run_cpu(report);
   if (report.empty()) throw std::runtime_error("no such group can run here");

@@ -48,5 +48,6 @@ class Report {
 
 void run_cpu(Report& report);
 void run_cuda(Report& report);
+void run_opencl(Report& report);
 
 }  // namespace treefold::bench

@@ -117,8 +117,10 @@ void add_product_options(CLI::App& command, Product& product) {
 
 void add_run_options(CLI::App& command, Arguments& arguments) {
   add_option(command, "--device", "DEVICE",
-             "auto, cpu, cuda or cuda:N (default: auto, a GPU if there is one)",
+             "auto, cpu, cuda[:N] or opencl[:N] (default: auto, a CUDA GPU if there is one)",
              [&](const std::string& text) { arguments.placement.device = text; });
+  command.add_flag("--accept-different-bits", arguments.placement.accept_different_bits,
+                   "Let an OpenCL device run what it cannot compute with the bits of the others");
   add_option(command, "--threads", "N", "Run on the CPU, with at most N threads",
              [&](const std::string& text) { arguments.placement.threads = parse_threads(text); });
   add_option(command, "-o,--output", "OUT",

@@ -13,7 +13,7 @@ Executor executor_for(const Placement& placement) {
     return on_cpu({.threads = *placement.threads});
   }
   try {
-    return on_device(placement.device);
+    return on_device(placement.device, {}, {.accept_different_bits = placement.accept_different_bits});
   } catch (const Error& error) {
     fail("{}", with_build_note(placement.device, error.what()));
   }

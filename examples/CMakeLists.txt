@@ -1,4 +1,4 @@
-# A .cu example exits with 77 where there is no GPU.
+# An example exits with 77 where its device is absent.
 function(treefold_add_example source)
   get_filename_component(name ${source} NAME_WE)
   add_executable(${name} ${source})
@@ -28,6 +28,11 @@ if(TREEFOLD_CLI)
     set_tests_properties(example.conjugate_gradients example.conjugate_gradients.bcsstk13
       PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
   endif()
+endif()
+
+if(TARGET treefold_opencl_bindings)
+  treefold_add_example(work_group_sums.cpp)
+  target_link_libraries(work_group_sums PRIVATE treefold_opencl_bindings)
 endif()
 
 if(TREEFOLD_CUDA)

@@ -1,5 +1,5 @@
 // Pi from a billion terms of the Leibniz series, with no array and no kernel of our own. Compiled with nvcc,
-// it runs on the GPU too.
+// it runs on CUDA too.
 #include <cmath>
 #include <cstdint>
 #include <cstdio>
@@ -13,6 +13,9 @@ namespace tf = treefold;
 struct LeibnizTerm {
   TREEFOLD_HOST_DEVICE double operator()(std::int64_t i) const {
     return (i % 2 == 0 ? 4.0 : -4.0) / static_cast<double>(2 * i + 1);
+  }
+  static tf::OpenClFunction<double> opencl() {
+    return {"double apply(long i) { return (i % 2 == 0 ? 4.0 : -4.0) / (2 * i + 1); }"};
   }
 };
 
@@ -29,6 +32,11 @@ int main() {
 #ifdef __CUDACC__
   if (tf::devices().at(1).available) run("cuda", tf::on_cuda());
 #endif
+  try {
+    run("opencl", tf::on_opencl());
+  } catch (const tf::Error& error) {
+    std::printf("%-16s %s\n", "opencl", error.what());
+  }
   // After n terms the series falls short by about 1 / n.
   return answers.size() == 1 && std::abs(*answers.begin() + 1e-9 - std::numbers::pi) < 1e-14 ? 0 : 1;
 }

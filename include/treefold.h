@@ -68,6 +68,7 @@ enum {
   TREEFOLD_SPACE_UNSPECIFIED = 0,  // wherever the executor works
   TREEFOLD_SPACE_HOST = 1,
   TREEFOLD_SPACE_CUDA = 2,
+  TREEFOLD_SPACE_OPENCL = 3,
 };
 
 // Owns nothing. A "host number" is one of these with rank 0 in TREEFOLD_SPACE_HOST; any executor reads it
@@ -117,7 +118,14 @@ treefold_status treefold_on_cpu(int32_t threads, treefold_executor** executor);
 // `stream` is a cudaStream_t, or null. A `device` of -1 is the stream's, or for a default stream the current
 // one.
 treefold_status treefold_on_cuda(void* stream, int32_t device, treefold_executor** executor);
-// "cpu", "cuda", "cuda:N", or "auto": the first GPU if there is one, else the CPU.
+// `queue` is a cl_command_queue, or null for the library's own on `device`. A `device` of -1 is the queue's,
+// or the first. Unless `accept_different_bits` is set, a call that the device cannot give the usual bits for
+// is refused.
+treefold_status treefold_on_opencl(void* queue, int32_t device, int32_t accept_different_bits,
+                                   treefold_executor** executor);
+// What stands for the start of a cl_mem in an array's `data`. It can be added to, but not read through.
+treefold_status treefold_opencl_pointer(void* buffer, void** data);
+// "cpu", "cuda", "cuda:N", "opencl", "opencl:N", or "auto": the first CUDA GPU if there is one, else the CPU.
 treefold_status treefold_on_device(const char* name, treefold_executor** executor);
 // Blocks until the queued calls are done, and reports any fault that the device found.
 treefold_status treefold_wait(const treefold_executor* executor);

@@ -25,7 +25,7 @@ project_files() {
 }
 
 status=0
-lint '*.c *.h *.cpp *.hpp *.cu *.cuh' "$(llvm_tool clang-format)" --dry-run --Werror
+lint '*.c *.h *.cpp *.hpp *.cu *.cuh *.cl' "$(llvm_tool clang-format)" --dry-run --Werror
 lint '*.sh .ci/run' shellcheck --external-sources --source-path=scripts
 lint '*.py' ruff check --quiet
 lint '*.py' ruff format --quiet --diff

@@ -5,10 +5,10 @@
 #include <cstddef>
 #include <functional>
 #include <string>
-#include <string_view>
 
 #include "keys.hpp"
 #include "treefold/core/axpby.hpp"
+#include "treefold/plan/call.hpp"
 #include "treefold/plan/job.hpp"
 #include "treefold/plan/segments.hpp"
 
@@ -41,8 +41,8 @@ class Backend {
 
   virtual void wait() const = 0;
 
-  // Throws if the back end can tell that its kernels cannot reach `address`. `what` names the argument.
-  virtual void check_reachable(const void* /*address*/, std::string_view /*what*/) const {}
+  // Throws if the back end can tell that its kernels cannot reach the array, which is not empty.
+  virtual void check_reachable(const Argument& /*array*/) const {}
 
   [[nodiscard]] virtual void* allocate(std::size_t bytes) const = 0;
   virtual void release(void* memory) const noexcept = 0;

@@ -8,7 +8,8 @@
 namespace treefold::detail {
 
 Device cpu_device();
-// One entry for each GPU, or a single one that says why there is none.
+// One entry for each device, or a single one that says why there is none.
 std::vector<Device> cuda_devices();
+std::vector<Device> opencl_devices();
 
 }  // namespace treefold::detail

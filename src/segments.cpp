@@ -26,18 +26,9 @@ Segments without_values(Segments segments) {
 
 }  // namespace
 
-void reduce_segments(const char* call, const Executor& executor, const AnyConstView& values,
-                     const Division& division, const AnyView& out, Op op,
-                     const SegmentReduceOptions& options) {
-  const SegmentCall arrays = {
-      call,        executor, division, argument_of(call, "values", values), argument_of(call, "out", out),
-      std::nullopt};
-  Job job = checked_job(call, op, values.dtype, out.dtype, {options.initial, options.skip_nan, options.ddof});
-  job.out = first_element(out);
-  if (options.fill) job.fill = converted_number(call, "fill", *options.fill, out.dtype);
-
-  const Backend& backend = executor.backend();
-  for_segments(arrays, Values::may_move, [&](const Segments& segments, const void* in) {
+void reduce_segments(Job job, const SegmentCall& call, Values values) {
+  const Backend& backend = call.executor.backend();
+  for_segments(call, values, [&](const Segments& segments, const void* in) {
     job.in = in;
     if (takes_two_passes(job.op) && segments.count > 0) {
       return in_two_passes(backend, job, segments.count * segments.features.extent,
@@ -47,6 +38,25 @@ void reduce_segments(const char* call, const Executor& executor, const AnyConstV
     }
     backend.reduce_segments(job, job.op == Op::count && !job.skip_nan ? without_values(segments) : segments);
   });
+}
+
+void scan_segments(Job job, const SegmentCall& call, ScanKind kind) {
+  for_segments(call, Values::stay, [&](const Segments& segments, const void* in) {
+    job.in = in;
+    call.executor.backend().scan_segments(job, segments, kind);
+  });
+}
+
+void reduce_segments(const char* call, const Executor& executor, const AnyConstView& values,
+                     const Division& division, const AnyView& out, Op op,
+                     const SegmentReduceOptions& options) {
+  const SegmentCall arrays = {
+      call,        executor, division, argument_of(call, "values", values), argument_of(call, "out", out),
+      std::nullopt};
+  Job job = checked_job(call, op, values.dtype, out.dtype, {options.initial, options.skip_nan, options.ddof});
+  job.out = first_element(out);
+  if (options.fill) job.fill = converted_number(call, "fill", *options.fill, out.dtype);
+  reduce_segments(job, arrays, Values::may_move);
 }
 
 void scan_segments(const char* call, const Executor& executor, const AnyConstView& values,
@@ -60,11 +70,7 @@ void scan_segments(const char* call, const Executor& executor, const AnyConstVie
   check_has_scan(call, op);
   Job job = checked_job(call, op, values.dtype, out.dtype, {options.initial, options.skip_nan});
   job.out = first_element(out);
-  for_segments(arrays, Values::stay, [&](const Segments& segments, const void* in) {
-    job.in = in;
-    executor.backend().scan_segments(job, segments,
-                                     options.exclusive ? ScanKind::exclusive : ScanKind::inclusive);
-  });
+  scan_segments(job, arrays, options.exclusive ? ScanKind::exclusive : ScanKind::inclusive);
 }
 
 std::int64_t fetch_run_count(const Executor& executor, const std::function<void(const AnyView&)>& queue) {

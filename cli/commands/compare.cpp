@@ -84,6 +84,16 @@ void try_cpu(const Array& in, const Computation& computation, Comparison& compar
   }
 }
 
+// A device that cannot keep the contract has no result to compare. Any other failure is one.
+void try_device(const std::string& name, const Array& in, const Computation& computation,
+                Comparison& comparison) {
+  try {
+    comparison.add(name, time_with_transfers(on_device(name), in, computation));
+  } catch (const Refusal& refusal) {
+    comparison.add_absent(name, refusal.what());
+  }
+}
+
 }  // namespace
 
 Status compare(const Source& source, const Computation& computation) {
@@ -95,7 +105,7 @@ Status compare(const Source& source, const Computation& computation) {
     } else if (name == "cpu") {
       try_cpu(in, computation, comparison);
     } else {
-      comparison.add(name, time_with_transfers(on_device(name), in, computation));
+      try_device(name, in, computation, comparison);
     }
   }
   return comparison.conclude();

@@ -13,7 +13,8 @@
 
 #include "treefold/core/view.hpp"
 
-struct CUstream_st;  // cudaStream_t points to this
+struct CUstream_st;        // cudaStream_t points to this
+struct _cl_command_queue;  // NOLINT(bugprone-reserved-identifier): and cl_command_queue to this
 
 namespace treefold {
 
@@ -26,7 +27,7 @@ class Executor {
  public:
   explicit Executor(std::shared_ptr<const detail::Backend> backend) : backend_(std::move(backend)) {}
 
-  // As `on_device` takes it: "cpu" or "cuda:0".
+  // As `on_device` takes it: "cpu", "cuda:0" or "opencl:0".
   [[nodiscard]] std::string name() const;
   // The memory that it works on.
   [[nodiscard]] Space space() const;
@@ -46,6 +47,11 @@ class CpuExecutor : public Executor {
 };
 
 class CudaExecutor : public Executor {
+ public:
+  using Executor::Executor;
+};
+
+class OpenClExecutor : public Executor {
  public:
   using Executor::Executor;
 };
@@ -79,8 +85,23 @@ struct CudaOptions {
 // Calls are queued on `stream` and return at once. Throws, saying why, where CUDA is absent.
 CudaExecutor on_cuda(CUstream_st* stream = nullptr, const CudaOptions& options = {});
 
-// "cpu", "cuda", "cuda:N", or "auto": the first GPU if there is one, else the CPU.
-Executor on_device(std::string_view name, const CpuOptions& cpu_options = {});
+struct OpenClOptions {
+  std::optional<int> device = std::nullopt;  // N of "opencl:N"; by default the queue's, or else the first
+  // Runs what the device cannot compute with the bits of every other, such as a float sum where subnormals
+  // are flushed. That is otherwise refused.
+  bool accept_different_bits = false;
+  int max_work_group_size = 0;  // 0 is the device's own limit
+};
+
+// Calls are queued on `queue`, which is retained, and return at once. Throws, saying why, where OpenCL is
+// absent.
+OpenClExecutor on_opencl(_cl_command_queue* queue, const OpenClOptions& options = {});
+// The same, on the library's own queue for a device.
+OpenClExecutor on_opencl(const OpenClOptions& options = {});
+
+// "cpu", "cuda", "cuda:N", "opencl", "opencl:N", or "auto": the first CUDA GPU if there is one, else the CPU.
+Executor on_device(std::string_view name, const CpuOptions& cpu_options = {},
+                   const OpenClOptions& opencl_options = {});
 
 struct Device {
   std::string name;  // as `on_device` takes it
@@ -88,7 +109,8 @@ struct Device {
   std::string description;  // what it is, or why it is absent
 };
 
-// The CPU, then each GPU. A back end with no device has one entry that says why.
+// The CPU, each CUDA GPU, and each OpenCL device with the GPUs first. A back end with no device has one entry
+// that says why.
 std::vector<Device> devices();
 
 }  // namespace treefold

@@ -9,6 +9,7 @@
 #include "treefold/dot.hpp"
 #include "treefold/executor.hpp"
 #include "treefold/matvec.hpp"
+#include "treefold/opencl.hpp"
 #include "treefold/recurrence.hpp"
 #include "treefold/reduce.hpp"
 #include "treefold/scan.hpp"

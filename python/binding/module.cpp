@@ -41,10 +41,12 @@ void bind_executors(nb::module_& module) {
       .def("wait", &Executor::wait, nb::call_guard<WithoutGil>());
   module.def("on_cpu", [](int threads) -> Executor { return on_cpu({.threads = threads}); });
   module.def("on_cuda", [](int gpu, std::uintptr_t stream) -> Executor {
-    return on_cuda(reinterpret_cast<CUstream_st*>(stream),
-                   {.device = gpu});  // NOLINT(performance-no-int-to-ptr)
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    return on_cuda(reinterpret_cast<CUstream_st*>(stream), {.device = gpu});
   });
-  module.def("on_device", [](std::string_view device) { return on_device(device); });
+  module.def("on_device", [](std::string_view device, bool accept_different_bits) {
+    return on_device(device, {}, {.accept_different_bits = accept_different_bits});
+  });
   module.def("devices", &listed_devices);
 }
 

@@ -26,11 +26,13 @@ def reduce(
     # NumPy lets a single number be reduced along its first or last axis.
     if axes in ((0,), (-1,)) and not values.shape:
         axes = None
-    result, target = place.output(out, _core.reduced_shape(values, axes, bool(keepdims)), dtype, default)
-    _core.reduce(
-        place.executor, values, target, op, axes, number("initial", initial), bool(skip_nan), float(ddof)
-    )
-    return place.finish(result, target, out)
+    start = number("initial", initial)
+
+    def work(executor: _core.Executor, target: _core.Array) -> None:
+        _core.reduce(executor, values, target, op, axes, start, bool(skip_nan), float(ddof))
+
+    shape = _core.reduced_shape(values, axes, bool(keepdims))
+    return place.compute(work, out, shape, place.output_dtype(out, dtype, default))
 
 
 def scan(
@@ -51,16 +53,10 @@ def scan(
     along = None if axis is None else one_axis(axis)
     if along in (0, -1) and not shape:
         along = None
-    result, target = place.output(out, (math.prod(shape),) if along is None else shape, dtype, default)
-    _core.scan(
-        place.executor,
-        values,
-        target,
-        op,
-        along,
-        bool(exclusive),
-        bool(reverse),
-        number("initial", initial),
-        bool(skip_nan),
-    )
-    return place.finish(result, target, out)
+    start = number("initial", initial)
+
+    def work(executor: _core.Executor, target: _core.Array) -> None:
+        _core.scan(executor, values, target, op, along, bool(exclusive), bool(reverse), start, bool(skip_nan))
+
+    shape = (math.prod(shape),) if along is None else shape
+    return place.compute(work, out, shape, place.output_dtype(out, dtype, default))

@@ -6,6 +6,7 @@ from typing import NamedTuple, SupportsIndex, TypeVar
 from treefold import _core
 from treefold._places import place_for
 from treefold._places.base import Cpu
+from treefold._places.staged import Contract
 
 T = TypeVar("T")
 
@@ -19,7 +20,7 @@ class Device(NamedTuple):
 
 
 def devices() -> list[Device]:
-    """The CPU, and then each GPU.
+    """The CPU, each CUDA GPU, and each OpenCL device.
 
     >>> treefold.devices()[0].name
     'cpu'
@@ -36,6 +37,14 @@ def set_num_threads(threads: SupportsIndex) -> None:
     if not 0 <= count < 2**31:
         raise ValueError(f"threads is {count}, but must be 0 (the default) or more, and below 2^31")
     Cpu.executor = _core.on_cpu(count)
+
+
+def accept_different_bits(accept: bool = True) -> None:
+    """Lets an OpenCL device run what it cannot compute with the bits of every other, and would refuse.
+
+    >>> treefold.accept_different_bits(False)
+    """
+    Contract.accepts_different_bits = bool(accept)
 
 
 def wait(result: T) -> T:

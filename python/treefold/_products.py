@@ -42,9 +42,13 @@ def dot(
         if others.pop(-min(len(others), 2)) != first.shape[-1]:
             raise ValueError(f"dot: shapes {first.shape} and {second.shape} are not aligned")
         shape = (*first.shape[:-1], *others)
-    result, target = place.output(out, shape, dtype, _product_dtype(place, first, second))
-    _core.dot(place.executor, first, second, target)
-    return place.finish(result, target, out)
+
+    def work(executor: _core.Executor, target: _core.Array) -> None:
+        _core.dot(executor, first, second, target)
+
+    return place.compute(
+        work, out, shape, place.output_dtype(out, dtype, _product_dtype(place, first, second))
+    )
 
 
 class Csr(NamedTuple):
@@ -97,24 +101,18 @@ def matvec(
     shape = entries.shape if csr is None else tuple(map(int, csr.shape))
     if len(shape) != 2:
         raise ValueError(f"matvec: the matrix has shape {shape}, but needs two axes")
-    result, target = place.output(
-        out, (shape[bool(transpose)],), dtype, _product_dtype(place, entries, vector)
-    )
-    if indices:
+
+    def work(executor: _core.Executor, target: _core.Array) -> None:
+        if not indices:
+            _core.matvec(executor, entries, vector, target, bool(transpose))
+            return
         _core.csr_matvec(
-            place.executor,
-            indices[0],
-            indices[1],
-            entries,
-            shape[0],
-            shape[1],
-            vector,
-            target,
-            bool(transpose),
+            executor, indices[0], indices[1], entries, shape[0], shape[1], vector, target, bool(transpose)
         )
-    else:
-        _core.matvec(place.executor, entries, vector, target, bool(transpose))
-    return place.finish(result, target, out)
+        place.check_indices(executor)
+
+    name = place.output_dtype(out, dtype, _product_dtype(place, entries, vector))
+    return place.compute(work, out, (shape[bool(transpose)],), name)
 
 
 def linear_recurrence(
@@ -148,17 +146,13 @@ def linear_recurrence(
         if len(arrays) == 2 and arrays[0].shape != arrays[-1].shape
         else terms.shape
     )
-    result, target = place.output(out, shape, dtype, default)
-    _core.linear_recurrence(
-        place.executor,
-        factors,
-        terms,
-        target,
-        one_axis(axis),
-        bool(reverse),
-        _starts(place, initial, target.dtype),
-    )
-    return place.finish(result, target, out)
+    name = place.output_dtype(out, dtype, default)
+    starts = _starts(place, initial, name)
+
+    def work(executor: _core.Executor, target: _core.Array) -> None:
+        _core.linear_recurrence(executor, factors, terms, target, one_axis(axis), bool(reverse), starts)
+
+    return place.compute(work, out, shape, name)
 
 
 def _starts(place: Place, initial: ArrayLike, dtype: str) -> _core.Array | complex | None:

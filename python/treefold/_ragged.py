@@ -47,19 +47,14 @@ def segment_reduce(
         raise ValueError(
             f"offsets has shape {bounds.shape}, but needs one axis, with one more than there are segments"
         )
-    result, target = place.output(out, (bounds.shape[0] - 1, *array.shape[1:]), dtype, default)
-    _core.segment_reduce(
-        place.executor,
-        array,
-        bounds,
-        target,
-        op,
-        number("initial", initial),
-        number("fill", fill),
-        bool(skip_nan),
-        float(ddof),
-    )
-    return place.finish(result, target, out)
+    start, empty = number("initial", initial), number("fill", fill)
+
+    def work(executor: _core.Executor, target: _core.Array) -> None:
+        _core.segment_reduce(executor, array, bounds, target, op, start, empty, bool(skip_nan), float(ddof))
+        place.check_indices(executor)
+
+    shape = (bounds.shape[0] - 1, *array.shape[1:])
+    return place.compute(work, out, shape, place.output_dtype(out, dtype, default))
 
 
 def segment_scan(
@@ -84,25 +79,20 @@ def segment_scan(
     """
     place = place_for(device, values, offsets, out)
     array, default = place.operand(values, op)
-    result, target = place.output(out, array.shape, dtype, default)
     bounds = place.take_indices(offsets)
-    # The call may not write everything.
-    if out is None:
-        _core.clear(place.executor, target)
-    elif result is not out:
-        place.start_from(result, target, out)
-    _core.segment_scan(
-        place.executor,
-        array,
-        bounds,
-        target,
-        op,
-        bool(exclusive),
-        bool(reverse),
-        number("initial", initial),
-        bool(skip_nan),
-    )
-    return place.finish(result, target, out)
+    start = number("initial", initial)
+
+    def work(executor: _core.Executor, target: _core.Array) -> None:
+        # The scan may not write everything.
+        if out is None:
+            _core.clear(executor, target)
+        _core.segment_scan(
+            executor, array, bounds, target, op, bool(exclusive), bool(reverse), start, bool(skip_nan)
+        )
+        place.check_indices(executor)
+
+    name = place.output_dtype(out, dtype, default)
+    return place.compute(work, out, array.shape, name, updates=out is not None)
 
 
 class Grouping:
@@ -172,17 +162,22 @@ def scatter_reduce(
         raise TypeError("scatter_reduce needs num_groups, unless the keys are a Grouping")
     else:
         by = place.take_indices(keys)
-    result, target = place.output(out, (_group_count(num_groups), *array.shape[1:]), dtype, default)
-    _core.scatter_reduce(
-        place.executor,
-        array,
-        by,
-        target,
-        op,
-        number("initial", initial),
-        number("fill", fill),
-        bool(skip_nan),
-        float(ddof),
-        bool(drop_out_of_range),
-    )
-    return place.finish(result, target, out)
+    start, empty = number("initial", initial), number("fill", fill)
+
+    def work(executor: _core.Executor, target: _core.Array) -> None:
+        _core.scatter_reduce(
+            executor,
+            array,
+            by,
+            target,
+            op,
+            start,
+            empty,
+            bool(skip_nan),
+            float(ddof),
+            bool(drop_out_of_range),
+        )
+        place.check_indices(executor)
+
+    shape = (_group_count(num_groups), *array.shape[1:])
+    return place.compute(work, out, shape, place.output_dtype(out, dtype, default))

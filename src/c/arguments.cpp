@@ -52,7 +52,7 @@ AnyView Arguments::array(std::string_view name, const treefold_array* given) con
     return list(*this, ErrorKind::shape, name, "rank", items, given->rank);
   };
   const Dims shape = per_axis(given->shape);
-  return {enumerator(*this, ErrorKind::value, name, "space", given->space, Space::cuda),
+  return {enumerator(*this, ErrorKind::value, name, "space", given->space, Space::opencl),
           given->data,
           0,
           dtype(name, given->dtype),

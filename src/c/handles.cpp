@@ -3,6 +3,7 @@
 
 #include "c/guard.hpp"
 #include "treefold/buffer.hpp"
+#include "treefold/opencl.hpp"
 
 namespace tf = treefold;
 using tf::detail::c::Arguments;
@@ -34,6 +35,22 @@ treefold_status treefold_on_cuda(void* stream, int32_t device, treefold_executor
   return create("on_cuda", "executor", executor, [&](const Arguments&) {
     return tf::on_cuda(static_cast<CUstream_st*>(stream),
                        {.device = device == -1 ? std::nullopt : std::optional<int>(device)});
+  });
+}
+
+treefold_status treefold_on_opencl(void* queue, int32_t device, int32_t accept_different_bits,
+                                   treefold_executor** executor) {
+  return create("on_opencl", "executor", executor, [&](const Arguments&) {
+    const tf::OpenClOptions options = {device == -1 ? std::nullopt : std::optional<int>(device),
+                                       accept_different_bits != 0};
+    return queue == nullptr ? tf::on_opencl(options)
+                            : tf::on_opencl(static_cast<_cl_command_queue*>(queue), options);
+  });
+}
+
+treefold_status treefold_opencl_pointer(void* buffer, void** data) {
+  return guarded("opencl_pointer", [&](const Arguments& read) {
+    *read.not_null("data", data) = tf::opencl_pointer(static_cast<_cl_mem*>(read.not_null("buffer", buffer)));
   });
 }
 

@@ -46,6 +46,7 @@ static_assert(TREEFOLD_COUNT == code(Op::count));
 static_assert(TREEFOLD_SPACE_UNSPECIFIED == code(Space::unspecified));
 static_assert(TREEFOLD_SPACE_HOST == code(Space::host));
 static_assert(TREEFOLD_SPACE_CUDA == code(Space::cuda));
+static_assert(TREEFOLD_SPACE_OPENCL == code(Space::opencl));
 
 static_assert(TREEFOLD_ERROR_AXIS == status_of(ErrorKind::axis));
 static_assert(TREEFOLD_ERROR_SHAPE == status_of(ErrorKind::shape));

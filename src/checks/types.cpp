@@ -97,6 +97,12 @@ void check_has_scan(std::string_view call, Op op) {
     fail(ErrorKind::value, call, ": ", op, " has no scan; use sum, prod, min, max, any, all or logsumexp");
 }
 
+void check_exclusive(std::string_view call, bool exclusive, bool has_start) {
+  if (exclusive && !has_start)
+    fail(ErrorKind::value, call,
+         ": an exclusive scan needs an initial value, or an operator with identity()");
+}
+
 void check_factor_type(std::string_view call, std::string_view argument, DType type, DType out) {
   if (out != DType::boolean && widens(type, out)) return;
   fail(ErrorKind::type, call, ": ", argument, " is ", type, ", which cannot give ", out,
@@ -108,6 +114,7 @@ Job checked_job(std::string_view call, Op op, DType in, DType out, const JobOpti
   check_types(call, op, in, out);
   check_options(call, op, options);
   Job job = {family_of(lowered(op, out)), lowered(op, out), nullptr, in, nullptr, out};
+  job.asked = op;
   job.skip_nan = options.skip_nan && category(in) > Category::integer;
   if (options.initial)
     job.initial = checked_number(call, "initial", *options.initial, finds_position(op) ? in : out);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "opencl/address_range.hpp"
 #include "treefold/core/message.hpp"
 
 namespace treefold::detail {
@@ -20,7 +21,10 @@ bool spans_too_much(const Argument& view) {
   return span > max_span_bytes / static_cast<std::int64_t>(view.element_bytes);
 }
 
-std::string_view space_name(Space space) { return space == Space::cuda ? "CUDA" : "host"; }
+std::string_view space_name(Space space) {
+  if (space == Space::host) return "host";
+  return space == Space::cuda ? "CUDA" : "OpenCL";
+}
 
 }  // namespace
 
@@ -49,8 +53,9 @@ void check_argument(std::string_view call, const Argument& array, const Backend&
     fail(ErrorKind::shape, call, ": ", array.name, " has shape ", array.shape, " but strides ", array.strides,
          "; it needs one stride for each axis");
   }
-  if (array.space != Space::unspecified && array.space != backend.space()) {
-    fail(ErrorKind::device, call, ": ", array.name, " is in ", space_name(array.space),
+  const Space space = is_opencl_address(array.first) ? Space::opencl : array.space;
+  if (space != Space::unspecified && space != backend.space()) {
+    fail(ErrorKind::device, call, ": ", array.name, " is in ", space_name(space),
          " memory, but the executor is ", backend.name());
   }
   const bool empty = element_count(array.shape) == 0;
@@ -65,7 +70,7 @@ void check_argument(std::string_view call, const Argument& array, const Backend&
     fail(ErrorKind::value, call, ": ", array.name, " is misaligned: ", array.type_name,
          " needs an address that is a multiple of ", array.alignment, ", and this one is off by ", past);
   }
-  backend.check_reachable(array.first, array.name);
+  backend.check_reachable(array);
 }
 
 void check_vector(std::string_view call, const Argument& array, const Backend& backend, std::int64_t length,

@@ -72,7 +72,9 @@ class CudaBackend final : public Backend {
   }
 
   // A kernel that touched such memory would take the whole CUDA context down with it.
-  void check_reachable(const void* address, std::string_view what) const override {
+  void check_reachable(const Argument& array) const override {
+    const void* address = array.first;
+    const std::string_view what = array.name;
     const DeviceScope scope(device_);
     cudaPointerAttributes attributes{};
     check(cudaPointerGetAttributes(&attributes, address), "look up the memory of ", what);

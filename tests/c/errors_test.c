@@ -42,7 +42,7 @@ static void test_arrays(const treefold_executor* on, const treefold_array* in, c
       {{.data = data, .rank = 1}, TREEFOLD_ERROR_VALUE, "in has rank 1, but null"},
       {{.data = data, .dtype = -1}, TREEFOLD_ERROR_TYPE, "in has the unknown dtype -1"},
       {{.data = data, .dtype = 256}, TREEFOLD_ERROR_TYPE, "in has the unknown dtype 256"},
-      {{.data = data, .space = 3}, TREEFOLD_ERROR_VALUE, "in has the unknown space 3"},
+      {{.data = data, .space = 4}, TREEFOLD_ERROR_VALUE, "in has the unknown space 4"},
       {{.data = data, .reserved = {0, 0, 0, 0, 9}}, TREEFOLD_ERROR_VALUE, "in has 9 in reserved[4]"},
       {{.data = data, .dtype = TREEFOLD_FLOAT64}, TREEFOLD_ERROR_TYPE, "cannot give float32"},
       {{.data = NULL}, TREEFOLD_ERROR_VALUE, "in is null"},

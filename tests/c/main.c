@@ -1,4 +1,4 @@
-// treefold_c_tests cpu|cuda
+// treefold_c_tests cpu|cuda|opencl
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -7,14 +7,23 @@
 
 enum { skipped = 77 };
 
+static treefold_status open_device(const char* device, treefold_executor** executor) {
+  if (strcmp(device, "cuda") == 0) return treefold_on_cuda(NULL, -1, executor);
+  if (strcmp(device, "opencl") == 0) return treefold_on_opencl(NULL, -1, 0, executor);
+  return treefold_on_cpu(3, executor);
+}
+
+static int is_required(const char* device) {
+  if (strcmp(device, "cpu") == 0) return 1;
+  return getenv(strcmp(device, "cuda") == 0 ? "TREEFOLD_REQUIRE_CUDA" : "TREEFOLD_REQUIRE_OPENCL") != NULL;
+}
+
 int main(int argc, char** argv) {
   const char* device = argc > 1 ? argv[1] : "cpu";
-  const int on_gpu = strcmp(device, "cuda") == 0;
   treefold_executor* executor = NULL;
-  const treefold_status status =
-      on_gpu ? treefold_on_cuda(NULL, -1, &executor) : treefold_on_cpu(3, &executor);
+  const treefold_status status = open_device(device, &executor);
   if (status != TREEFOLD_OK) {
-    const int may_skip = on_gpu && status == TREEFOLD_ERROR_DEVICE && getenv("TREEFOLD_REQUIRE_CUDA") == NULL;
+    const int may_skip = status == TREEFOLD_ERROR_DEVICE && !is_required(device);
     printf("%s: %s\n", may_skip ? "skipped" : "failed", treefold_last_message());
     return may_skip ? skipped : EXIT_FAILURE;
   }

@@ -180,9 +180,12 @@ TEST_P(Errors, AViewInAnotherDevicesMemory) {
 TEST_P(Errors, AbsentDevice) {
   expect_refused(ErrorKind::device, {"'abacus'", "cpu"}, [] { on_device("abacus"); });
   expect_refused(ErrorKind::device, {"'cuda:x'"}, [] { on_device("cuda:x"); });
-  const Device last = devices().back();
-  expect_refused(ErrorKind::device, {last.available ? "4096" : last.description},
-                 [] { on_device("cuda:4096"); });
+  for (const Device& device : devices()) {
+    if (device.name == "cpu") continue;
+    const bool none = device.name.find(':') == std::string::npos;
+    expect_refused(ErrorKind::device, {none ? device.description : "4096"},
+                   [&] { on_device(device.name.substr(0, device.name.find(':')) + ":4096"); });
+  }
 }
 
 TEST_P(Errors, AbsurdAllocation) {

@@ -7,8 +7,8 @@
 
 namespace treefold::test {
 
-// Scans, or with no kind reduces. `cpu` holds the executor's options unless it is a GPU.
-void launch_hash(const Executor& executor, const std::optional<CpuOptions>& cpu, const HashTask& task,
-                 const detail::Lines& lines, std::optional<detail::ScanKind> kind);
+// Scans, or with no kind reduces. On OpenCL the task's totals are bare hashes.
+void launch_hash(const Executor& executor, const HashTask& task, const detail::Lines& lines,
+                 std::optional<detail::ScanKind> kind);
 
 }  // namespace treefold::test

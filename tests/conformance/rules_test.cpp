@@ -5,6 +5,7 @@
 
 #include "support/backends.hpp"
 #include "support/data.hpp"
+#include "support/expect_error.hpp"
 #include "support/reference.hpp"
 #include "support/report.hpp"
 #include "treefold/reduce.hpp"
@@ -105,6 +106,15 @@ TEST_P(Rules, AnEmptyLineGivesTheIdentityOrTheInitialValueUntouched) {
   }
   expect({.initial = -0.0}, {}, {-0.0});
   expect({.op = Op::prod, .in = complex128, .initial = std::complex<double>(inf, 2)}, {}, {inf, 2});
+}
+
+TEST_P(Rules, NoBoolsHaveNoMinimumEither) {
+  for (const Op op : {Op::min, Op::max}) {
+    expect({.op = op, .in = boolean, .initial = true}, {}, {1});
+    AnyBuffer out(executor(), boolean, {});
+    expect_error(ErrorKind::shape, {std::string(name(op)) + " of nothing"},
+                 [&] { reduce(executor(), AnyBuffer(executor(), boolean, {0}), out, op); });
+  }
 }
 
 TEST_P(Rules, PaddingChangesNoBit) {

@@ -95,7 +95,7 @@ class Tree : public BackendTest {
                            {first_element<std::uint64_t>(out)},
                            {op.enter(start, -1), call.initial.has_value(), offset,
                             static_cast<const HashTask::Accumulator*>(totals)}};
-    launch_hash(executor(), GetParam().cpu, task, lines, kind_of(call.form));
+    launch_hash(executor(), task, lines, kind_of(call.form));
   }
 
   // Scans a matrix along `axis`, the last piece first, since no piece may depend on another's output.
@@ -194,10 +194,11 @@ TEST_P(Tree, HashScannedInPieces) {
   for (const Case& call : piecewise_cases(uint64, Hash::seal(scramble(1)))) {
     const int axis = call.runs_along(0) ? 0 : 1;
     const Array input = sealed_input(call);
-    const auto totals_at = [&](std::int64_t offset) {
+    const auto totals_at = [&](std::int64_t offset) -> AnyBuffer {
+      const auto hashes = totals_before<std::uint64_t>(offset, input, axis, Hash::combine);
+      if (executor().space() == Space::opencl) return to_device(executor(), hashes);
       std::vector<HashTask::Accumulator> totals;
-      for (const auto total : totals_before<std::uint64_t>(offset, input, axis, Hash::combine))
-        totals.push_back({total, 1});
+      for (const auto total : hashes) totals.push_back({total, 1});
       AnyBuffer buffer(executor(), uint8, {totals.size(), sizeof(totals[0])});
       buffer.copy_from_host(totals.data(), buffer.size_bytes());
       return buffer;

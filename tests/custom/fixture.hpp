@@ -17,8 +17,9 @@ namespace treefold::test {
 class Custom : public BackendTest {
  protected:
   void SetUp() override {
+    if (GetParam().space == Space::opencl) GTEST_SKIP() << "tests/opencl has the operators in OpenCL C";
 #ifndef __CUDACC__
-    if (!GetParam().cpu) GTEST_SKIP() << "this file was not compiled with nvcc";
+    if (GetParam().space == Space::cuda) GTEST_SKIP() << "this file was not compiled with nvcc";
 #endif
     BackendTest::SetUp();
   }

@@ -53,7 +53,8 @@ TEST_P(Custom, ABillionTermsOfLeibniz) {
 }
 
 TEST_P(Custom, ARangePast32Bits) {
-  if (const auto cpu = GetParam().cpu; cpu && cpu->threads != 7) GTEST_SKIP() << "once on the CPU is enough";
+  if (GetParam().space == Space::host && GetParam().cpu.threads != 7)
+    GTEST_SKIP() << "once on the CPU is enough";
   constexpr std::uint64_t n = (1ULL << 32) + 12'345;
   __extension__ using Exact = unsigned __int128;
   EXPECT_EQ(transform_reduce(executor(), n, Square{}, sum),

@@ -4,6 +4,10 @@ add_library(treefold_test_support STATIC
   random_case.cpp reference.cpp reference_formulas.cpp report.cpp stage.cpp types.cpp)
 target_include_directories(treefold_test_support PUBLIC ${PROJECT_SOURCE_DIR}/tests ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(treefold_test_support PUBLIC treefold GTest::gtest)
-target_compile_definitions(treefold_test_support PUBLIC TREEFOLD_TEST_CUDA=$<BOOL:${TREEFOLD_CUDA}>)
+target_compile_definitions(treefold_test_support PUBLIC
+  TREEFOLD_TEST_CUDA=$<BOOL:${TREEFOLD_CUDA}> TREEFOLD_TEST_OPENCL=$<BOOL:${TREEFOLD_OPENCL}>)
+if(TREEFOLD_OPENCL)
+  target_include_directories(treefold_test_support SYSTEM PUBLIC ${TREEFOLD_OPENCL_HEADERS})
+endif()
 # The reference and the generated data must round each step, and are too slow unoptimised in any build type.
 target_compile_options(treefold_test_support PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-O2>")

@@ -16,7 +16,11 @@ namespace treefold::test {
 
 struct Target {
   std::string name;
-  std::optional<CpuOptions> cpu;  // none for CUDA
+  Space space;
+  CpuOptions cpu = {};
+  // On OpenCL, 0 is the executor that a user gets. Any other plans as for a GPU with this limit, whatever the
+  // device.
+  int work_group_limit = 0;
 
   friend std::ostream& operator<<(std::ostream& stream, const Target& target) {
     return stream << target.name;
@@ -28,6 +32,11 @@ std::vector<Target> every_target();
 // For a fixture's SetUp. Where CUDA is absent it skips the test, saying why, or fails it if the environment
 // variable TREEFOLD_REQUIRE_CUDA is set.
 void require_cuda();
+
+// The same for OpenCL, and TREEFOLD_REQUIRE_OPENCL.
+void require_opencl();
+
+Executor executor_for(const Target& target);
 
 class BackendTest : public testing::TestWithParam<Target> {
  protected:

@@ -8,6 +8,7 @@
 #include "treefold/core/access.hpp"
 #include "treefold/core/operators.hpp"
 #include "treefold/executor.hpp"
+#include "treefold/opencl.hpp"
 #include "treefold/plan/lines.hpp"
 #include "treefold/plan/task.hpp"
 
@@ -40,6 +41,22 @@ struct Hash {
   }
   TREEFOLD_INLINE std::uint64_t finish(std::uint64_t total) const { return total; }
 };
+
+// In OpenCL C it has no pointer to report through, so a stranger spoils the result, which is then one too.
+inline OpenClOperator<std::uint64_t> opencl_hash() {
+  return {.source = R"(
+    ulong seal(ulong bits) {
+      const ulong high = bits >> 16;
+      return (high << 16) | ((high ^ (high >> 16) ^ (high >> 32) ^ 0x5ea1) & 0xffff);
+    }
+    ulong combine(ulong earlier, ulong later) {
+      if (seal(earlier) != earlier || seal(later) != later) return 0;
+      ulong bits = 3 * earlier + later;
+      bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9UL;
+      bits = (bits ^ (bits >> 27)) * 0x94d049bb133111ebUL;
+      return seal(bits ^ (bits >> 31));
+    })"};
+}
 
 using HashTask =
     detail::Task<detail::WithNeutral<Hash>, detail::Load<std::uint64_t>, detail::Store<std::uint64_t>>;

@@ -1,4 +1,4 @@
-// The one exception that the library throws.
+// The one family of exceptions that the library throws.
 #pragma once
 
 #include <stdexcept>
@@ -23,6 +23,12 @@ class Error : public std::runtime_error {
 
  private:
   ErrorKind kind_;
+};
+
+// A device cannot compute a call with the bits of every other. Nothing has been written.
+class Refusal : public Error {
+ public:
+  explicit Refusal(const std::string& message) : Error(ErrorKind::device, message) {}
 };
 
 }  // namespace treefold

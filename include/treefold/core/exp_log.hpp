@@ -46,10 +46,19 @@ inline constexpr double factorial = n * factorial<n - 1>;
 template <>
 inline constexpr double factorial<0> = 1;
 
+template <class T, int n>
+inline constexpr auto exp_coefficient = static_cast<T>(1 / factorial<n>);
+template <class T, int n>
+inline constexpr auto log_coefficient = static_cast<T>(2.0 / (2 * n + 1));
+template <class T>
+inline constexpr auto log2_of_e = static_cast<T>(1.4426950408889634);
+template <class T>
+inline constexpr auto root_of_half = static_cast<T>(0.7071067811865476);
+
 // 1/n! + r/(n+1)! + ..., by Horner's rule.
 template <int n, class T>
 TREEFOLD_INLINE T exp_series(T r) {
-  constexpr auto coefficient = static_cast<T>(1 / factorial<n>);
+  constexpr auto coefficient = exp_coefficient<T, n>;
   if constexpr (n == FloatFacts<T>::exp_degree) {
     return coefficient;
   } else {
@@ -60,7 +69,7 @@ TREEFOLD_INLINE T exp_series(T r) {
 // 2z/(2n+1) + 2z^2/(2n+3) + ..., likewise.
 template <int n, class T>
 TREEFOLD_INLINE T log_series(T z) {
-  constexpr auto coefficient = static_cast<T>(2.0 / (2 * n + 1));
+  constexpr auto coefficient = log_coefficient<T, n>;
   if constexpr (n == FloatFacts<T>::log_terms) {
     return multiply(z, coefficient);
   } else {
@@ -75,7 +84,7 @@ TREEFOLD_INLINE T exp_of_nonpositive(T x) {
   // Adding this leaves the nearest whole number in the low bits.
   constexpr auto rounder = static_cast<T>(std::uint64_t{3} << (Facts::fraction_bits - 1));
   x = x >= Facts::exp_vanishes_below ? x : Facts::exp_vanishes_below;
-  const T shifted = add(multiply(x, static_cast<T>(1.4426950408889634)), rounder);
+  const T shifted = add(multiply(x, log2_of_e<T>), rounder);
   const T k = subtract(shifted, rounder);
   const T r = subtract(subtract(x, multiply(k, Facts::log2_high)), multiply(k, Facts::log2_low));
   const T near_one = add(T{1}, add(r, multiply(multiply(r, r), exp_series<2>(r))));
@@ -89,7 +98,7 @@ template <class T>
 TREEFOLD_INLINE T log_of_one_plus(T t) {
   using Facts = FloatFacts<T>;
   const T u = add(T{1}, t);
-  const auto least = bits_as<BitsOf<T>>(static_cast<T>(0.7071067811865476));
+  const auto least = bits_as<BitsOf<T>>(T{root_of_half<T>});
   const auto exponent = static_cast<int>((bits_as<BitsOf<T>>(u) - least) >> Facts::fraction_bits);
   const T scale = two_to_the<T>(-exponent);
   const auto k = static_cast<T>(exponent);

@@ -49,7 +49,6 @@ struct Norm {
     return ((magnitude(part) < least_medium) & (part != 0)) | (magnitude(part) > greatest_medium);
   }
 
- private:
   // Every scaled square is a normal number, and 2^56 of them cannot overflow unless the norm does.
   static constexpr bool single = sizeof(Output) == 4;
   static constexpr auto least_medium = static_cast<Output>(single ? 0x1p-50 : 0x1p-480);
@@ -57,6 +56,7 @@ struct Norm {
   static constexpr auto up = static_cast<Output>(single ? 0x1p86 : 0x1p600);
   static constexpr Output down = 1 / up;
 
+ private:
   TREEFOLD_INLINE static Accumulator square(Output part) {
     const bool small = magnitude(part) < least_medium;
     const bool large = magnitude(part) > greatest_medium;

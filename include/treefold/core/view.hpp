@@ -15,6 +15,7 @@ enum class Space : std::uint8_t {
   unspecified,  // a bare pointer: taken to be wherever the executor works
   host,
   cuda,
+  opencl,
 };
 
 // An array whose element type is known at run time. The element at index (i, j, ...) lies

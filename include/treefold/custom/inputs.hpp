@@ -11,6 +11,7 @@
 #include "treefold/core/access.hpp"
 #include "treefold/core/custom.hpp"
 #include "treefold/core/message.hpp"
+#include "treefold/opencl.hpp"
 #include "treefold/plan/call.hpp"
 
 namespace treefold {
@@ -59,15 +60,27 @@ inline constexpr bool hides_its_result = false;
 template <class Function>
 using AsCalled = std::conditional_t<is_device_lambda<Function>, Function&, const Function&>;
 
+template <class Code>
+inline constexpr bool is_opencl_source = false;
+template <class T>
+inline constexpr bool is_opencl_source<OpenClOperator<T>> = true;
+template <class R>
+inline constexpr bool is_opencl_source<OpenClFunction<R>> = true;
+
+template <class Function, class... Elements>
+struct Invoked : std::invoke_result<AsCalled<Function>, const Elements&...> {};
+template <class R, class... Elements>
+struct Invoked<OpenClFunction<R>, Elements...> : std::type_identity<R> {};
+
 // `First` and `Second` are sources, and `Elements` what a function gets from them.
 template <class First, class Second, class... Elements>
 struct Inputs {
   static constexpr bool can_be_copied = (can_be_held<Elements> && ...);
   template <class Function>
   static constexpr bool suit =
-      !std::is_member_pointer_v<Function> && std::is_invocable_v<AsCalled<Function>, const Elements&...>;
+      !std::is_member_pointer_v<Function> && requires { typename Invoked<Function, Elements...>::type; };
   template <class Function>
-  using ResultOf = std::remove_cvref_t<std::invoke_result_t<AsCalled<Function>, const Elements&...>>;
+  using ResultOf = std::remove_cvref_t<typename Invoked<Function, Elements...>::type>;
   template <class Side, class T, class Function>
   using Applied = CustomFunction<Side, T, Function, Elements...>;
 

@@ -8,6 +8,7 @@
 #include "treefold/core/op.hpp"
 #include "treefold/custom/inputs.hpp"
 #include "treefold/executor.hpp"
+#include "treefold/plan/user_source.hpp"
 
 namespace treefold::detail {
 
@@ -18,9 +19,23 @@ constexpr bool under_nvcc = false;
 #endif
 
 template <class AnyExecutor>
-constexpr bool may_use_cpu = !std::is_base_of_v<CudaExecutor, AnyExecutor>;
+constexpr bool is_for_cpu = std::is_base_of_v<CpuExecutor, AnyExecutor>;
 template <class AnyExecutor>
-constexpr bool may_use_cuda = under_nvcc && !std::is_base_of_v<CpuExecutor, AnyExecutor>;
+constexpr bool is_for_cuda = std::is_base_of_v<CudaExecutor, AnyExecutor>;
+template <class AnyExecutor>
+constexpr bool is_for_opencl = std::is_base_of_v<OpenClExecutor, AnyExecutor>;
+
+template <class AnyExecutor>
+constexpr bool may_use_cpu = !is_for_cuda<AnyExecutor> && !is_for_opencl<AnyExecutor>;
+template <class AnyExecutor>
+constexpr bool may_use_cuda = under_nvcc && !is_for_cpu<AnyExecutor> && !is_for_opencl<AnyExecutor>;
+template <class AnyExecutor>
+constexpr bool may_use_opencl = !is_for_cpu<AnyExecutor> && !is_for_cuda<AnyExecutor>;
+
+template <class Code>
+constexpr bool has_opencl_form =
+    is_opencl_source<Code> || is_op_tag<Code> || std::is_same_v<Code, Unchanged> ||
+    requires(const Code& code) { code.opencl(); };
 
 // Only the type's name tells a lambda from a struct. Missing one costs nothing but nvcc's own, longer
 // message.
@@ -36,10 +51,20 @@ struct Misfit {
   operator T() const;
 };
 
+template <class AnyExecutor, class Code>
+  requires(is_opencl_source<Code> || is_for_opencl<AnyExecutor>)
+constexpr bool can_run() {
+  static_assert(may_use_opencl<AnyExecutor>, "treefold: OpenCL C source needs an executor for OpenCL");
+  static_assert(
+      has_opencl_form<Code>,
+      "treefold: OpenCL needs an OpenClOperator or OpenClFunction, or an object whose opencl() gives one");
+  return may_use_opencl<AnyExecutor> && has_opencl_form<Code>;
+}
+
 template <class AnyExecutor, class Function>
 constexpr bool can_run() {
   constexpr bool on_cuda = may_use_cuda<AnyExecutor>;
-  constexpr bool lacks_nvcc = !may_use_cpu<AnyExecutor> && !under_nvcc;
+  constexpr bool lacks_nvcc = is_for_cuda<AnyExecutor> && !under_nvcc;
   constexpr bool pointer = on_cuda && !std::is_class_v<Function>;
   constexpr bool host_only = on_cuda && is_host_lambda<Function>();
   constexpr bool device_only = may_use_cpu<AnyExecutor> && is_device_lambda<Function>;
@@ -56,9 +81,10 @@ template <class AnyExecutor, class T, class Operator>
 constexpr bool custom_operator_fits() {
   constexpr bool copyable = can_be_held<T>;
   // Past these sizes, one warp's share of a tile outgrows shared memory.
-  constexpr bool small = !may_use_cuda<AnyExecutor> || sizeof(T) <= (sizeof(T) % 4 == 0 ? 128 : 64);
-  constexpr bool callable =
-      is_device_lambda<Operator> || std::is_invocable_r_v<T, const Operator&, const T&, const T&>;
+  constexpr bool small = !may_use_cuda<AnyExecutor> || is_opencl_source<Operator> ||
+                         sizeof(T) <= (sizeof(T) % 4 == 0 ? 128 : 64);
+  constexpr bool callable = is_device_lambda<Operator> || std::is_same_v<Operator, OpenClOperator<T>> ||
+                            std::is_invocable_r_v<T, const Operator&, const T&, const T&>;
   static_assert(copyable, "treefold: the element type must be trivially copyable");
   static_assert(small,
                 "treefold: on CUDA an element may have 128 bytes, or 64 if its size is no multiple of 4");
@@ -129,6 +155,29 @@ constexpr bool results_fit(Tag<OpTag<op>> /*tag*/) {
   return false;
 }
 
+template <class T>
+inline constexpr bool is_plain_number = std::is_arithmetic_v<T>;
+template <Element T>
+inline constexpr bool is_plain_number<T> = !is_complex<Native<T>>;
+
+template <class T>
+inline constexpr bool is_short_float = Element<T> && sizeof(T) == 2 && !std::is_integral_v<T>;
+
+// OpenCL C converts only between real numbers, and has no arithmetic on 16-bit floats.
+template <class R, class T, class Function, class Operator>
+constexpr bool types_suit_opencl() {
+  constexpr bool custom = Custom<Operator>;
+  constexpr bool converts = !custom || std::is_same_v<R, T> || (is_plain_number<R> && is_plain_number<T>);
+  constexpr bool halves =
+      (custom && is_short_float<T>) || (!std::is_same_v<Function, Unchanged> && is_short_float<R>);
+  constexpr bool small = sizeof(T) <= most_source_type_bytes;
+  static_assert(converts,
+                "treefold: on OpenCL the elements must have the result's type, unless both are real numbers");
+  static_assert(!halves, "treefold: on OpenCL your own code may take a 16-bit float, but must give a float");
+  static_assert(small, "treefold: on OpenCL an element may have 128 bytes");
+  return converts && !halves && small;
+}
+
 // nvcc lets a template call a `__device__` function from the host, and the program then exits without a word.
 // It does object if the template is instantiated at once, as these are by a public function's signature.
 template <class AnyExecutor, class T, class Operator>
@@ -144,7 +193,7 @@ using HostProbe = decltype(call_on_host<AnyExecutor, T, Operator>(nullptr, nullp
 
 template <class AnyExecutor, class Input, class Function>
 auto call_function_on_host() {
-  if constexpr (may_use_cpu<AnyExecutor> && !is_device_lambda<Function> &&
+  if constexpr (may_use_cpu<AnyExecutor> && !is_device_lambda<Function> && !is_opencl_source<Function> &&
                 (!Viewable<Input> || TypedArray<Input>)) {
     if constexpr (InputsOf<Input>::template suit<Function>)
       return Tag<typename InputsOf<Input>::template CalledOnHost<Function>>{};

@@ -9,6 +9,7 @@
 #include "treefold/core/message.hpp"
 #include "treefold/cpu/run.hpp"
 #include "treefold/custom/misfits.hpp"
+#include "treefold/custom/opencl.hpp"
 #include "treefold/plan/job.hpp"
 #ifdef __CUDACC__
 #include "treefold/cuda/run.cuh"
@@ -91,7 +92,8 @@ void on_its_side(std::string_view call, const AnyExecutor& executor, [[maybe_unu
   }
 #endif
   fail(ErrorKind::device, call, ": your own operator or function cannot run on ", executor.name(),
-       ", since its file was not compiled with nvcc");
+       executor.space() == Space::opencl ? ", since it has no opencl() to give its source"
+                                         : ", since its file was not compiled with nvcc");
 }
 
 template <class How, class AnyExecutor, class AnyInputs, class T, class Function, Custom Operator>
@@ -102,11 +104,7 @@ void run_custom(std::string_view call, const How& how, const AnyExecutor& execut
   const auto lines =
       how.lines({call, executor, inputs.argument, detail::argument_of(call, "out", out), inputs.in2()},
                 LineOrder::fixed, has_start ? "" : "operator's result");
-  if constexpr (How::scans) {
-    if (how.options.exclusive && !has_start)
-      fail(ErrorKind::value, call,
-           ": an exclusive scan needs an initial value, or an operator with identity()");
-  }
+  if constexpr (How::scans) check_exclusive(call, how.options.exclusive, has_start);
   Held<T> start{};
   if constexpr (HasIdentity<Operator, T>) start = detail::hold<T>(op.identity());
   if (initial) start = detail::hold<T>(*initial);
@@ -174,6 +172,29 @@ void run_custom(std::string_view call, const How& how, const AnyExecutor& execut
   });
 }
 
+template <class R, class How, class AnyExecutor, class AnyInputs, class T, class Function, class Operator>
+void run_compiled_or_as_source(std::string_view call, const How& how, const AnyExecutor& executor,
+                               const AnyInputs& inputs, const View<T>& out, const Function& function,
+                               const Operator& op) {
+  if constexpr (may_use_opencl<AnyExecutor> && has_opencl_form<Function> && has_opencl_form<Operator>) {
+    if constexpr (types_suit_opencl<R, T, Function, Operator>()) {
+      if (executor.space() == Space::opencl) {
+        return detail::run_as_source<R>(call, how, executor, inputs, out, detail::opencl_form(function),
+                                        detail::opencl_form(op));
+      }
+    }
+  }
+  if constexpr (is_opencl_source<Function> || is_opencl_source<Operator>) {
+    fail(ErrorKind::device, call,
+         executor.space() == Space::opencl
+             ? ": the operator and the function must both have OpenCL C source, to run on "
+             : ": OpenCL C source cannot run on ",
+         executor.name());
+  } else if constexpr (!is_for_opencl<AnyExecutor>) {
+    detail::run_custom(call, how, executor, inputs, out, function, op);
+  }
+}
+
 // Checks at compile time, and runs the call only if nothing is wrong.
 template <class How, class AnyExecutor, class Input, class T, class Function, class Operator>
 void checked_run(std::string_view call, const How& how, const AnyExecutor& executor, Input& input,
@@ -182,7 +203,8 @@ void checked_run(std::string_view call, const How& how, const AnyExecutor& execu
   if constexpr (!std::is_const_v<T> && function_fits<AnyExecutor, Input, Function>()) {
     using R = typename InputsOf<Input>::template ResultOf<Function>;
     if constexpr (results_fit<AnyExecutor, R, T, How::scans>(Tag<Operator>{}))
-      detail::run_custom(call, how, executor, detail::inputs_of(call, input), out, function, op);
+      detail::run_compiled_or_as_source<R>(call, how, executor, detail::inputs_of(call, input), out, function,
+                                           op);
   }
 }
 

@@ -38,6 +38,10 @@ struct ReducingSegments {
     return segment_call(name, call, division, std::nullopt);
   }
 
+  void run(const Executor& /*executor*/, const Job& job, const SegmentCall& call) const {
+    reduce_segments(job, call, Values::stay);
+  }
+
   template <class Side, class Task>
   void run(Side /*side*/, const Executor& executor, const Task& task, const SegmentCall& call) const {
     Fill<typename Task::Sink> fill;
@@ -66,15 +70,22 @@ struct ScanningSegments {
     return segment_call(name, call, division, options.reverse ? Direction::backwards : Direction::forwards);
   }
 
+  [[nodiscard]] ScanKind kind() const {
+    return options.exclusive ? ScanKind::exclusive : ScanKind::inclusive;
+  }
+
+  void run(const Executor& /*executor*/, const Job& job, const SegmentCall& call) const {
+    scan_segments(job, call, kind());
+  }
+
   template <class Side, class Task>
   void run(Side /*side*/, const Executor& executor, const Task& task, const SegmentCall& call) const {
-    const ScanKind kind = options.exclusive ? ScanKind::exclusive : ScanKind::inclusive;
     for_segments(call, Values::stay, [&](const Segments& segments, const void* /*values*/) {
       if constexpr (std::is_same_v<Side, OnHost>) {
-        cpu::scan_segments(task, segments, kind, cpu::thread_limit(executor));
+        cpu::scan_segments(task, segments, kind(), cpu::thread_limit(executor));
       } else {
 #ifdef __CUDACC__
-        gpu::scan_segments(executor.backend(), task, segments, kind);
+        gpu::scan_segments(executor.backend(), task, segments, kind());
 #endif
       }
     });

@@ -8,6 +8,7 @@
 
 #include "treefold/grouping.hpp"
 #include "treefold/plan/call.hpp"
+#include "treefold/plan/job.hpp"
 #include "treefold/plan/segments.hpp"
 
 namespace treefold::detail {
@@ -56,5 +57,9 @@ enum class Values : std::uint8_t {
 // Checks the call, finds the segments, and calls `run` if there are any results: once, unless the features'
 // axes will not merge.
 void for_segments(const SegmentCall& call, Values values, const RunSegments& run);
+
+// Both run a job that has all but its input.
+void reduce_segments(Job job, const SegmentCall& call, Values values);
+void scan_segments(Job job, const SegmentCall& call, ScanKind kind);
 
 }  // namespace treefold::detail

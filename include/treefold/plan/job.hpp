@@ -17,6 +17,7 @@ namespace treefold::detail {
 namespace cpu {
 struct ErasedSource;
 }
+struct UserSource;
 
 // The lines of a reduction may be empty, and the inputs then null.
 struct Job {
@@ -45,6 +46,11 @@ struct Job {
 
   // On the CPU, a user's function in place of `in`.
   const cpu::ErasedSource* computed = nullptr;
+  // On OpenCL, a user's operator or function.
+  const UserSource* source = nullptr;
+
+  // As the caller named it: `op` may be what that comes to on bool, or its first pass.
+  Op asked = op;
 };
 
 struct JobOptions {
@@ -57,6 +63,9 @@ struct JobOptions {
 // message.
 Job checked_job(std::string_view call, Op op, DType in, DType out, const JobOptions& options);
 
+// For a user's operator, which may have no identity.
+void check_exclusive(std::string_view call, bool exclusive, bool has_start);
+
 // Both do nothing if there are no results.
 void reduce(const Executor& executor, Job job, const Lines& lines);
 void scan(const Executor& executor, const Job& job, const Lines& lines, ScanKind kind);
@@ -68,7 +77,7 @@ inline LineOrder line_order(const Job& job) {
 
 // As `reduction_lines` takes it.
 inline std::string_view lacking_identity(const Job& job) {
-  return compares(job.op) && !job.initial ? name(job.op) : std::string_view();
+  return compares(job.asked) && !job.initial ? name(job.asked) : std::string_view();
 }
 
 // Converts as an element would be.

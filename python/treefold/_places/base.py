@@ -1,6 +1,7 @@
 """A place is one framework's arrays on one device and stream."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,9 @@ from treefold._arguments import ArrayLike, DTypeLike, Result, Shape, dtype_name,
 
 # Their results are no floats, and so could have no gradient.
 _OF_ONE_TYPE = {"any": "bool", "all": "bool", "argmin": "int64", "argmax": "int64", "count": "int64"}
+
+# Queues a call on an executor, with its results going to an array.
+Work = Callable[[_core.Executor, _core.Array], None]
 
 
 class Cpu:
@@ -73,17 +77,31 @@ class Place(ABC):
         dtype = array.dtype
         return array, _OF_ONE_TYPE.get(op) or self.usual_dtype(result_dtype(op, dtype), dtype)
 
-    def output(self, out: Any, shape: Shape, dtype: DTypeLike, default: str) -> tuple[Any, _core.Array]:
-        """As `new`, or else `out` itself if that can be written where it is."""
+    def output_dtype(self, out: Any, dtype: DTypeLike, default: str) -> str:
         if out is None:
-            return self.new(shape, default if dtype is None else dtype_name(dtype))
+            return default if dtype is None else dtype_name(dtype)
         self.check_out(out)
         name = dtype_name(out.dtype)
         if dtype is not None and dtype_name(dtype) != name:
             raise TypeError(f"dtype is {dtype_name(dtype)}, but out is {name}")
-        if tuple(out.shape) != shape:
+        return name
+
+    def compute(self, work: Work, out: Any, shape: Shape, dtype: str, updates: bool = False) -> Result:
+        """What a call returns. If it `updates`, its array starts with what `out` holds."""
+        if out is not None and tuple(out.shape) != shape:
             raise ValueError(f"out has shape {tuple(out.shape)}, but the result has shape {shape}")
-        return (out, self.take(out)) if self.can_write(out) else self.new(shape, name)
+        if out is not None and self.can_write(out):
+            result, array = out, self.take(out)
+        else:
+            result, array = self.new(shape, dtype)
+            if updates:
+                self.start_from(result, array, out)
+        work(self.executor, array)
+        return self.finish(result, array, out)
+
+    def check_indices(self, executor: _core.Executor) -> None:
+        """Follows work on offsets, keys or columns, for a place whose faults `treefold.wait` cannot find."""
+        return
 
     def can_write(self, out: Any) -> bool:
         return True

@@ -1,6 +1,7 @@
-"""JAX's arrays. JAX shows no stream, so a call waits for its inputs and for its result.
+"""JAX's arrays. They show no stream, so a call waits for its inputs, and none that exists is written to.
 
-Its arrays may not be written, so a result is in the library's own memory, which JAX then takes over.
+On a GPU, JAX lends the result before it becomes an array. Otherwise the result is in the library's own
+memory, which JAX then takes over.
 """
 
 import functools
@@ -11,8 +12,9 @@ import numpy as np
 
 from treefold import _core
 from treefold._arguments import ArrayLike, DTypeLike, Result, Shape, dtype_name, numpy_dtype
-from treefold._places.base import Place
+from treefold._places.base import Place, Work
 from treefold._places.host import HOST
+from treefold._places.jax_lending import can_lend, into_lent_array
 
 
 def _as_held(dtype: str) -> str:
@@ -28,6 +30,8 @@ class Jax(Place):
         self.index = int(device.local_hardware_id) if device.platform == "gpu" else -1
         super().__init__(_core.on_cuda(self.index, 0) if self.index >= 0 else None)
         self.device = device
+        # On the CPU it would gain nothing, and could deadlock inside jax.pure_callback.
+        self.lends = self.index >= 0 and can_lend()
 
     def take(self, x: ArrayLike, constant: bool = False) -> _core.Array:
         if isinstance(x, jax.Array):
@@ -45,10 +49,18 @@ class Jax(Place):
         # Integers wrap alike in fewer bits. Floats are narrowed only at the end, or the sums would differ.
         return _as_held(numpys) if "int" in numpys else numpys
 
-    def output(self, out: Any, shape: Shape, dtype: DTypeLike, default: str) -> tuple[Any, _core.Array]:
+    def output_dtype(self, out: Any, dtype: DTypeLike, default: str) -> str:
         if dtype is not None and _as_held(name := dtype_name(dtype)) != name:
             raise TypeError(f"dtype is {name}, which JAX holds only with jax_enable_x64")
-        return super().output(out, shape, dtype, default)
+        return super().output_dtype(out, dtype, default)
+
+    def compute(self, work: Work, out: Any, shape: Shape, dtype: str, updates: bool = False) -> Result:
+        if self.lends and 0 not in shape and _as_held(dtype) == dtype:
+            return into_lent_array(work, self.device, shape, dtype)
+        return super().compute(work, out, shape, dtype, updates)
+
+    def check_indices(self, executor: _core.Executor) -> None:
+        executor.wait()
 
     def finish(self, result: Any, array: _core.Array, out: Any) -> Result:
         self.executor.wait()

@@ -42,6 +42,12 @@ class Staged(Place):
         return self.host.finish(result, on_host, out)
 
 
+class Contract:
+    """Holds what the caller has allowed an OpenCL device."""
+
+    accepts_different_bits = False
+
+
 _executor_named = functools.cache(_core.on_device)
 
 
@@ -56,5 +62,5 @@ def staged(place: Place, device: str) -> Place:
         raise ValueError(
             f"device is {name!r}, but the arrays are {place}; only those on the host are sent elsewhere"
         )
-    executor = _executor_named(name)
+    executor = _executor_named(name, Contract.accepts_different_bits)
     return place if executor.name == "cpu" else Staged(place, executor)

@@ -1,0 +1,11 @@
+#include "convert.cl"
+
+typedef TfNumber TfAccumulator;
+
+TF_INLINE TfAccumulator tf_enter(const TfCall* call, TfNumber value, long position) { return value; }
+TF_INLINE TfAccumulator tf_combine(TfAccumulator earlier, TfAccumulator later) {
+  return tf_multiply(earlier, later);
+}
+TF_INLINE void tf_write(const TfCall* call, long at, TfAccumulator total, long length) {
+  tf_store(call->out, at, total);
+}
