@@ -8,7 +8,7 @@ option(TREEFOLD_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(TREEFOLD_PYTHON "Build the Python package" OFF)
 option(TREEFOLD_TESTS "Build the tests" OFF)
 option(TREEFOLD_BENCH "Build the benchmark" OFF)
-option(TREEFOLD_WERROR "Treat warnings as errors" OFF)
+option(TREEFOLD_WERROR "Treat warnings as errors" $ENV{TREEFOLD_WERROR})
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)

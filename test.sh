@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # ./test.sh installs what is missing, builds everything, and runs the tests and the linters.
-# ./test.sh --full adds PyTorch and JAX, the wheel, the large cases and the sanitizers.
+# ./test.sh --full adds PyTorch and JAX, older GPUs, the wheel, a second OpenCL device, the large cases and the sanitizers.
 set -euo pipefail
 scripts=$(dirname "$(readlink -f "$0")")/scripts
 source "$scripts/common.sh"
@@ -32,31 +32,36 @@ test_python() {
 test_under_sanitizers() {
   unset TREEFOLD_REQUIRE_CUDA
   configure sanitize build-sanitize
-  build build-sanitize "the CPU back end under the address and undefined-behaviour sanitizers" all
+  build build-sanitize "the CPU and OpenCL back ends under the address and undefined-behaviour sanitizers" all
   ctest --preset sanitize -j "$jobs" && test_cli build-sanitize
 }
 
 install_test_tools
-[[ $* != --full ]] || install_frameworks
+if [[ $* == --full ]]; then
+  install_frameworks
+  install_second_opencl
+fi
+export TREEFOLD_REQUIRE_OPENCL=1
 choose_back_ends 90
 if [[ ${cuda_settings[0]} == *=ON && -n $(gpu_architectures) ]]; then
   export TREEFOLD_REQUIRE_CUDA=1 # so that a GPU that will not start fails its tests, and does not skip them
 fi
-configure test build-test "${cuda_settings[@]}" -DTREEFOLD_PYTHON=ON "-DPython_EXECUTABLE=$root/.venv/bin/python"
+configure test build-test "${cuda_settings[@]}" -DTREEFOLD_OPENCL=ON -DTREEFOLD_PYTHON=ON "-DPython_EXECUTABLE=$root/.venv/bin/python"
 build build-test "everything for $back_ends" all
 
-if [[ ${cuda_settings[0]} == *=ON ]]; then
-  stage "older GPUs" build build-test "the sums for sm_75 and sm_80" treefold_older_gpus
-fi
 stage ctest ctest --preset test -j "$jobs"
 stage "the command" test_cli build-test
 stage "the Python package" test_python
 stage install tests/install/check.sh build-test
-stage run.sh ./run.sh
+stage run.sh env TREEFOLD_WERROR=ON ./run.sh # with the same flags, ccache has most of it
 stage lint scripts/lint.sh build-test
 
 if [[ $* == --full ]]; then
+  if [[ ${cuda_settings[0]} == *=ON ]]; then
+    stage "older GPUs" build build-test "the sums for sm_75 and sm_80" treefold_older_gpus
+  fi
   stage wheel env TREEFOLD_CUDA=OFF tests/install/wheel.sh
+  stage "a limited OpenCL device" env RUSTICL_ENABLE=llvmpipe build-test/tests/opencl/treefold_opencl_tests --gtest_filter='EveryDevice.*'
   stage "large cases" ctest --preset large
   stage sanitizers test_under_sanitizers
   if [[ -n ${TREEFOLD_REQUIRE_CUDA:-} ]]; then

@@ -105,7 +105,11 @@ bool compare_devices(const SparseMatrix& matrix, double tolerance) {
     run_on("cpu, threads: " + std::to_string(threads), tf::on_cpu({.threads = threads}));
   run_on("cpu, threads: all", tf::on_cpu());
   for (const tf::Device& device : tf::devices()) {
-    if (device.available && device.name != "cpu") run_on(device.name, tf::on_device(device.name));
+    try {
+      if (device.available && device.name != "cpu") run_on(device.name, tf::on_device(device.name));
+    } catch (const tf::Refusal& refusal) {
+      std::puts(refusal.what());
+    }
   }
   std::puts(histories.size() == 1 ? "The same bits each time." : "The bits DIFFER.");
   if (!sound) std::puts("The method failed. Is the matrix positive definite?");

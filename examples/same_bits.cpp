@@ -71,7 +71,11 @@ int main() {
     if (!device.available) {
       std::printf("  %-22s absent; `./run.sh devices` says why\n", device.name.c_str());
     } else if (device.name != "cpu") {
-      run_on(device.name, tf::on_device(device.name));
+      try {
+        run_on(device.name, tf::on_device(device.name));
+      } catch (const tf::Refusal& refusal) {
+        std::printf("  %s\n", refusal.what());
+      }
     }
   }
   std::puts(same ? "The same bits each time. Next: ./run.sh scan data.npy --axis 0 -o out.npy"

@@ -22,6 +22,7 @@ need_build_packages() {
   need ninja-build has ninja
   need libcli11-dev has_header CLI/CLI.hpp
   need libfmt-dev has_header fmt/format.h
+  need opencl-c-headers has_header CL/cl.h
 }
 
 # Prints the words that run a command as root; fails if there are none.

@@ -30,6 +30,12 @@ install_frameworks() {
   quietly "$root/.venv/bin/python" -m pip install --no-compile -r "$root/scripts/requirements-full.txt" || die "pip failed"
 }
 
+# Mesa's is an OpenCL device that has no float64.
+install_second_opencl() {
+  need mesa-opencl-icd test -e /etc/OpenCL/vendors/rusticl.icd
+  install_missing_packages
+}
+
 install_test_tools() {
   local tool from_pypi=()
   need_build_packages
@@ -37,6 +43,11 @@ install_test_tools() {
   need libeigen3-dev has_header eigen3/Eigen/Core
   need libtbb-dev has_header tbb/parallel_reduce.h
   need nlohmann-json3-dev has_header nlohmann/json.hpp
+  need libboost-dev has_header boost/compute/core.hpp
+  need opencl-clhpp-headers has_header CL/opencl.hpp
+  need ocl-icd-opencl-dev test -e "$("${CXX:-c++}" -print-file-name=libOpenCL.so)"
+  need pocl-opencl-icd test -e /etc/OpenCL/vendors/pocl.icd
+  need oclgrind has oclgrind
   need python3-venv python3 -c 'import ensurepip'
   need python3-dev python3 -c 'import os, sysconfig; os.stat(sysconfig.get_path("include") + "/Python.h")'
   need git has git

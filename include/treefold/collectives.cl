@@ -19,15 +19,15 @@
 // is at least `valid`, and the same in the whole work-group.
 #define TF_DETAIL_DEFINE_JOIN(name, T, combine)                                                           \
   static inline void name(__local T* tf_nodes, uint tf_step, uint tf_rank, uint tf_valid, uint tf_most) { \
-    barrier(CLK_LOCAL_MEM_FENCE);                                                                         \
-    for (uint tf_width = 1; tf_width < tf_most; tf_width *= 2) {                                          \
+    for (uint tf_width = 1;; tf_width *= 2) {                                                             \
+      barrier(CLK_LOCAL_MEM_FENCE);                                                                       \
+      if (tf_width >= tf_most) return;                                                                    \
       const uint tf_left = 2 * tf_width * tf_rank;                                                        \
       if (tf_left + tf_width < tf_valid) {                                                                \
         const T tf_earlier = tf_nodes[tf_left * tf_step];                                                 \
         tf_nodes[tf_left * tf_step] = combine(tf_earlier, tf_nodes[(tf_left + tf_width) * tf_step]);      \
         tf_nodes[(tf_left + tf_width) * tf_step] = tf_earlier;                                            \
       }                                                                                                   \
-      barrier(CLK_LOCAL_MEM_FENCE);                                                                       \
     }                                                                                                     \
   }
 

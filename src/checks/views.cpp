@@ -53,7 +53,8 @@ void check_argument(std::string_view call, const Argument& array, const Backend&
     fail(ErrorKind::shape, call, ": ", array.name, " has shape ", array.shape, " but strides ", array.strides,
          "; it needs one stride for each axis");
   }
-  const Space space = is_opencl_address(array.first) ? Space::opencl : array.space;
+  const Space space =
+      array.space == Space::unspecified && is_opencl_address(array.first) ? Space::opencl : array.space;
   if (space != Space::unspecified && space != backend.space()) {
     fail(ErrorKind::device, call, ": ", array.name, " is in ", space_name(space),
          " memory, but the executor is ", backend.name());

@@ -27,7 +27,8 @@ foreach(target opencl opencl_limit_1 opencl_limit_7 opencl_limit_64 opencl_limit
   treefold_add_opencl_test(conformance.${target} COMMAND treefold_conformance --gtest_filter=*/${target}-Large*)
   # PoCL then refuses a larger work-group, as a device with that limit would.
   if(target MATCHES "[0-9]+")
-    set_property(TEST conformance.${target} APPEND PROPERTY ENVIRONMENT POCL_MAX_WORK_GROUP_SIZE=${CMAKE_MATCH_0})
+    set_property(TEST conformance.${target} APPEND PROPERTY ENVIRONMENT
+      POCL_MAX_WORK_GROUP_SIZE=${CMAKE_MATCH_0})
   endif()
 endforeach()
 treefold_add_conformance_test(large "Large*-*/opencl_limit_*" large)

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # oclgrind.sh TESTS runs every kernel under Oclgrind, and shows that planted faults would fail that run.
 set -euo pipefail
-tests=${1:?give the path of treefold_opencl_tests}
+tests=${1:?give the path of treefold_under_oclgrind}
 kernels=$(dirname "$(readlink -f "$0")")/../../src/opencl/kernels
 if ! command -v oclgrind >/dev/null; then
   echo "skipped: oclgrind is not installed"
@@ -31,7 +31,7 @@ is_caught() {
   echo "a planted '$1' fails $2"
 }
 
-is_clean 'EveryKernel.*:Collectives.TheTree*:Collectives.FloatSums-*DISABLED*' || fail "Oclgrind found a fault"
+is_clean 'EveryKernel.*:Collectives.FloatSums-*DISABLED*' || fail "Oclgrind found a fault"
 for kernel in $(grep -rho '__kernel void [a-z_]*' "$kernels" | cut -d' ' -f3); do
   grep -q "kernel '$kernel'" "$scratch/output" || fail "$kernel did not run"
   echo "$kernel is clean"

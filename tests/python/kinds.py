@@ -19,6 +19,13 @@ def need_gpu():
         pytest.skip(f"no GPU: {gpu.description}")
 
 
+def need_opencl():
+    first = next(device for device in treefold.devices() if device.name.startswith("opencl"))
+    if not first.available:
+        assert not os.environ.get("TREEFOLD_REQUIRE_OPENCL"), first.description
+        pytest.skip(f"no OpenCL: {first.description}")
+
+
 def need_torch(device):
     torch = pytest.importorskip("torch")
     if device == "cuda":
@@ -81,8 +88,10 @@ def torch_kind(name, device, options):
 @contextlib.contextmanager
 def opened(name):
     framework, _, device = name.partition("-")
-    options = {"device": "cuda"} if device == "sent" else {}
-    if device != "cpu":
+    options = {"sent": {"device": "cuda"}, "opencl": {"device": "opencl"}}.get(device, {})
+    if device == "opencl":
+        need_opencl()
+    elif device != "cpu":
         need_gpu()
     if framework == "numpy":
         yield Kind(name, np.array, np.asarray, options)
@@ -101,4 +110,4 @@ def opened(name):
 
 
 KINDS = [f"{name}-{device}" for name in ("numpy", "torch", "jax") for device in ("cpu", "sent")]
-KINDS += ["torch-cuda", "cupy-cuda", "jax-cuda"]
+KINDS += ["numpy-opencl", "torch-cuda", "cupy-cuda", "jax-cuda"]

@@ -140,6 +140,8 @@ def test_scipys_matrices():
         (ValueError, "num_groups is -1", lambda: tf.Grouping([0], -1)),
         (ValueError, "threads is -1", lambda: tf.set_num_threads(-1)),
         (RuntimeError, "unknown device 'tpu'", lambda: tf.sum(ONES, device="tpu")),
+        (ValueError, "min of nothing", lambda: tf.min(np.zeros(0, bool))),
+        (RuntimeError, "OpenCL|opencl:99", lambda: tf.sum(ONES, device="opencl:99")),
         (RuntimeError, "CUDA|cuda:99", lambda: tf.sum(ONES, device="cuda:99")),
         (MemoryError, "allocate", lambda: tf.scatter_reduce([1], [0], 2**50)),
     ],

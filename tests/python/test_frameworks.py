@@ -124,6 +124,28 @@ def test_jax_keeps_to_32_bits_and_refuses_tracers():
 
 
 @pytest.mark.parametrize("device", ["cpu", "cuda"])
+def test_jax_lends_its_results(device, monkeypatch):
+    with opened(f"jax-{device}") as kind:
+        import jax
+        from treefold._places.jax import locate
+
+        x = kind.put(values := mixed((1027, 3)))
+        monkeypatch.setattr(locate(x), "lends", True)  # as it is on a GPU
+        results = [tf.cumsum(x * scale, 0) for scale in (1, 2)]
+        assert_same_bits(results[0] + results[1], tf.cumsum(values, 0) * 3)
+        assert_same_bits(jax.jit(lambda: tf.sum(x, 0))(), tf.sum(values, 0))
+        with pytest.raises(ValueError, match=r"offsets\[1\] is 9999"):
+            tf.segment_reduce(x, [0, 9999])
+        with pytest.raises(np.exceptions.AxisError):
+            tf.cumsum(x, 2)
+        assert_same_bits(tf.cumsum(x, 1), tf.cumsum(values, 1))
+        if device == "cuda":
+            before = x.device.memory_stats()["num_allocs"]
+            tf.cumsum(x, 1)
+            assert x.device.memory_stats()["num_allocs"] > before
+
+
+@pytest.mark.parametrize("device", ["cpu", "cuda"])
 def test_pytorchs_lazy_views_and_sparse_matrices(device):
     torch = need_torch(device)
     z = torch.tensor([1 + 2j, 3 + 4j], device=device)

@@ -4,8 +4,8 @@
 typedef char tf_accumulator_has_the_size_expected[sizeof(TfAccumulator) == TF_ACCUMULATOR_BYTES ? 1 : -1];
 
 typedef struct {
+  int valid;  // first, or Oclgrind takes a copy of item 0 for one of the whole
   TfAccumulator item[TF_RUN];
-  int valid;
   // Of a scan: the total of all that has been added on from the left.
   TfAccumulator before;
   bool has_before;

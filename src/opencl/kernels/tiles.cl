@@ -25,8 +25,11 @@ TF_INLINE TfSeat tf_take_seat(const TfCall* call, long group, __local TfAccumula
   const uint rows = (uint)lines->rows;
   TfSeat seat;
   seat.lanes = (int)lines->lanes;
-  seat.lane = lines->side_by_side ? id / rows : id & (seat.lanes - 1);
-  const uint row = rows == 1 ? 0 : (lines->side_by_side ? id % rows : id / seat.lanes);
+  const uint fast_extent = lines->side_by_side ? rows : seat.lanes;
+  const uint slow = rows == 1 && !lines->side_by_side ? 0 : id / fast_extent;
+  const uint fast = id - mul24(slow, fast_extent);  // Oclgrind cannot run what LLVM makes of a remainder here
+  seat.lane = lines->side_by_side ? slow : fast;
+  const uint row = lines->side_by_side ? fast : slow;
   const long index = tf_split(call, group, lines->bands, lines->pieces, &seat.piece) * rows + row;
   seat.line = tf_line(call, min(index, lines->count - 1));
   const long left = index < lines->count ? lines->length - seat.piece * seat.lanes * TF_RUN : 0;
