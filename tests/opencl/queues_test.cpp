@@ -96,7 +96,8 @@ TEST_F(Queues, MemoryThatCannotServeIsRefused) {
   expect_error(ErrorKind::device, {"another context"}, total(elsewhere.view()));
   expect_error(ErrorKind::device, {"in is in OpenCL memory", "cpu"},
                [&] { reduce(on_cpu(), view(elsewhere.data(), {1}), sum); });
-  expect_error(ErrorKind::device, {"released"}, total(view<int>(buffer(counting(3))(), {3})));
+  const View<int> dangling = view<int>(buffer(counting(3))(), {3});
+  expect_error(ErrorKind::device, {"released"}, total(dangling));
 
   const cl::Buffer constant = buffer({5}, CL_MEM_READ_ONLY);
   const cl::Buffer unreadable = buffer({5}, CL_MEM_WRITE_ONLY);

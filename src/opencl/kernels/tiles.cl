@@ -38,8 +38,12 @@ TF_INLINE TfSeat tf_take_seat(const TfCall* call, long group, __local TfAccumula
   return seat;
 }
 
-TF_INLINE __local TfAccumulator* tf_staged(const TfSeat* seat, uint element) {
-  return seat->row + element + element / TF_RUN;
+// Where element `lane + k * lanes` lies. `lanes` and TF_RUN are powers of two, so the spares before it can be
+// counted apart.
+TF_INLINE __local TfAccumulator* tf_staged(const TfSeat* seat, int k) {
+  const uint lane = seat->lane;
+  const uint skipped = k * seat->lanes;
+  return seat->row + (lane + lane / TF_RUN) + (skipped + skipped / TF_RUN);
 }
 
 TF_INLINE __local TfAccumulator* tf_node(const TfSeat* seat, int lane) {
@@ -59,7 +63,7 @@ TF_INLINE void tf_stage_items(const TfCall* call, const TfSeat* seat, bool whole
     const bool real = whole || seat->lane + k * seat->lanes < seat->length;
     items[k] = real ? tf_fetch(call, tf_place(call, &seat->line, position), position) : tf_start(call);
   }
-  TF_UNROLL for (int k = 0; k < TF_RUN; ++k) * tf_staged(seat, seat->lane + k * seat->lanes) = items[k];
+  TF_UNROLL for (int k = 0; k < TF_RUN; ++k) * tf_staged(seat, k) = items[k];
 }
 
 TF_INLINE void tf_load_tile(const TfCall* call, const TfSeat* seat, TfRun* run) {
@@ -105,9 +109,8 @@ TF_INLINE __local TfAccumulator* tf_fetch_blocks(const TfCall* call, const TfSea
 TF_INLINE void tf_write_items(const TfCall* call, const TfSeat* seat, bool whole) {
   const long first = seat->piece * seat->lanes * TF_RUN + seat->lane;
   TF_UNROLL for (int k = 0; k < TF_RUN; ++k) {
-    const int element = seat->lane + k * seat->lanes;
-    if (whole || element < seat->length)
-      tf_write(call, tf_place(call, &seat->line, first + k * seat->lanes).out, *tf_staged(seat, element), 0);
+    if (whole || seat->lane + k * seat->lanes < seat->length)
+      tf_write(call, tf_place(call, &seat->line, first + k * seat->lanes).out, *tf_staged(seat, k), 0);
   }
 }
 
