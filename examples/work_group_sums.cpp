@@ -47,8 +47,8 @@ bool agrees_with_the_cpu(const tf::Executor& device) {
   tf::Buffer<float> sums(device, {groups});
 
   cl::CommandQueue queue(tf::opencl_queue(device), true);
-  const cl::Program program(queue.getInfo<CL_QUEUE_CONTEXT>(), std::string(tf::opencl_collectives()) + source,
-                            true);
+  const cl::Program program(queue.getInfo<CL_QUEUE_CONTEXT>(),
+                            std::string(tf::opencl_collectives_source()) + source, true);
   cl::KernelFunctor<cl::Buffer, cl_uint, cl::Buffer, cl::Buffer> count_and_sum(program, "count_and_sum");
   count_and_sum(cl::EnqueueArgs(queue, groups * group_size, group_size), buffer_of(in), count,
                 buffer_of(positives), buffer_of(sums));

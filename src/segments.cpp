@@ -28,6 +28,9 @@ Segments without_values(Segments segments) {
 
 void reduce_segments(Job job, const SegmentCall& call, Values values) {
   const Backend& backend = call.executor.backend();
+  // Finding runs writes their keys, so a back end that may refuse the job first gets it with no segments.
+  if (backend.space() == Space::opencl && std::holds_alternative<ByRuns>(call.division))
+    backend.reduce_segments(job, {.call = call.name, .trusted = true});
   for_segments(call, values, [&](const Segments& segments, const void* in) {
     job.in = in;
     if (takes_two_passes(job.op) && segments.count > 0) {

@@ -105,7 +105,7 @@ static inline uint tf_group_size(void) {
 // For your own `T combine(T earlier, T later)`, which need be neither commutative nor associative. `identity`
 // is the result of no values, and is never combined.
 #define TF_DEFINE_COLLECTIVES(name, T, combine, identity) \
-  TF_DETAIL_DEFINE(name, T, combine, TF_DETAIL_AS_IT_IS, identity)
+  TF_DETAIL_DEFINE(name, T, combine, TF_DETAIL_AS_IT_IS, (identity))
 
 // U is the unsigned type, in which integers wrap.
 #define TF_DETAIL_DEFINE_INTEGER(T, U, lowest, highest)                                      \

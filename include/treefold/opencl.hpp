@@ -47,7 +47,7 @@ OpenClMemory opencl_memory(const void* pointer);
 _cl_command_queue* opencl_queue(const Executor& executor);
 
 // The text of treefold/collectives.cl, to put before your own kernels' source.
-std::string_view opencl_collectives();
+std::string_view opencl_collectives_source();
 
 // An operator on T, whose source defines `T name(T earlier, T later)`. custom.hpp says what the rest means.
 template <class T>

@@ -9,7 +9,7 @@ np.True_
 """
 
 from treefold._core import version as __version__
-from treefold._devices import Device, accept_different_bits, devices, set_num_threads, wait
+from treefold._devices import Device, devices, set_accept_different_bits, set_num_threads, wait
 from treefold._products import Csr, dot, linear_recurrence, matvec
 from treefold._ragged import Grouping, scatter_reduce, segment_reduce, segment_scan
 from treefold._reductions import (
@@ -35,7 +35,6 @@ __all__ = [
     "Device",
     "Grouping",
     "__version__",
-    "accept_different_bits",
     "all",
     "any",
     "argmax",
@@ -59,6 +58,7 @@ __all__ = [
     "scatter_reduce",
     "segment_reduce",
     "segment_scan",
+    "set_accept_different_bits",
     "set_num_threads",
     "std",
     "sum",

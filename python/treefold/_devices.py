@@ -39,10 +39,10 @@ def set_num_threads(threads: SupportsIndex) -> None:
     Cpu.executor = _core.on_cpu(count)
 
 
-def accept_different_bits(accept: bool = True) -> None:
+def set_accept_different_bits(accept: bool) -> None:
     """Lets an OpenCL device run what it cannot compute with the bits of every other, and would refuse.
 
-    >>> treefold.accept_different_bits(False)
+    >>> treefold.set_accept_different_bits(False)
     """
     Contract.accepts_different_bits = bool(accept)
 

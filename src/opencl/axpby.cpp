@@ -46,7 +46,7 @@ void axpby(const Setting& setting, const Axpby& call) {
   setting.for_each(
       call.length, setting.queue->program(recipe), "tf_axpby", call.length,
       Array{call.x, call.x_type, call.x_step},
-      Array{call.y, call.y_type, call.y_step, may_read_y(call.beta) ? Access::both : Access::write},
+      Array{call.y, call.y_type, call.y_step, may_read_y(call.beta) ? Access::both : Access::write, "y"},
       described(call.alpha, working), array_of(call.alpha.numerator), array_of(call.alpha.denominator),
       described(call.beta, working), array_of(call.beta.numerator), array_of(call.beta.denominator));
 }

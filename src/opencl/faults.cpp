@@ -3,15 +3,12 @@
 #include <bit>
 
 namespace treefold::detail::opencl {
-namespace {
 
-Program& checks(const Setting& setting) {
+Program& build_checks(const Setting& setting) {
   Recipe recipe;
   recipe.include("checks.cl");
   return setting.queue->program(recipe);
 }
-
-}  // namespace
 
 Fault fault_in(const TfFaults& record) {
   const auto* call = reinterpret_cast<const char*>(record.call);  // NOLINT(performance-no-int-to-ptr)
@@ -28,7 +25,7 @@ int suspect_shift(const Setting& setting, std::int64_t highest) {
 
 void check_offsets(const Setting& setting, const Segments& segments) {
   if (segments.trusted) return;
-  Program& program = checks(setting);
+  Program& program = build_checks(setting);
   const Array faults = setting.queue->faults();
   const Array offsets = array_of(segments.offsets);
   const int shift = suspect_shift(setting, segments.count);
@@ -40,9 +37,10 @@ void check_offsets(const Setting& setting, const Segments& segments) {
 
 void report_suspect(const Setting& setting, const IndexCheck& check) {
   const bool has_rows = check.rows != nullptr;
-  setting.for_each(1, checks(setting), "tf_report_index", setting.queue->faults(), array_of(check.indices),
-                   check.elements, check.limit, suspect_shift(setting, check.elements), check.kind,
-                   number_of(check.call), has_rows, has_rows ? array_of(check.rows->offsets) : Array{});
+  setting.for_each(1, build_checks(setting), "tf_report_index", setting.queue->faults(),
+                   array_of(check.indices), check.elements, check.limit,
+                   suspect_shift(setting, check.elements), check.kind, number_of(check.call), has_rows,
+                   has_rows ? array_of(check.rows->offsets) : Array{});
 }
 
 }  // namespace treefold::detail::opencl

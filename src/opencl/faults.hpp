@@ -19,6 +19,9 @@ inline std::int64_t number_of(const char* call) { return reinterpret_cast<std::i
 // By how much indices up to `highest` are shifted to fit the record.
 int suspect_shift(const Setting& setting, std::int64_t highest);
 
+// Before any kernel that may suspect an index, so that a failed build cannot leave a suspect unreported.
+Program& build_checks(const Setting& setting);
+
 // Does nothing if they are trusted. Later kernels find the verdict in the record.
 void check_offsets(const Setting& setting, const Segments& segments);
 

@@ -20,11 +20,12 @@ struct Array {
   DType dtype = DType::uint8;
   std::int64_t step = 1;
   Access access = Access::read;
+  std::string_view name = "an input";  // for a message
 };
 
 inline Array array_of(const IndexArray& indices) { return {indices.data, indices.dtype, indices.step}; }
 inline Array array_of(const IndexOutput& indices) {
-  return {indices.data, indices.dtype, indices.step, Access::write};
+  return {indices.data, indices.dtype, indices.step, Access::write, "out_keys"};
 }
 
 struct LocalBytes {

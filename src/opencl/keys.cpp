@@ -52,8 +52,9 @@ void find_runs(const Setting& setting, const Backend& backend, const RunSearch& 
     add_up(setting, counts, DType::int64, shares);
     setting.for_each(shares, program, "tf_write_runs", keys, search.elements, share, shares, Array{counts},
                      search.room, array_of(search.offsets), search.run_keys.data != nullptr,
-                     array_of(search.run_keys), Array{search.count, DType::int64, 1, Access::both},
-                     setting.queue->faults(), number_of(search.call));
+                     array_of(search.run_keys),
+                     Array{search.count, DType::int64, 1, Access::both, "run_count"}, setting.queue->faults(),
+                     number_of(search.call));
   });
 }
 
@@ -70,6 +71,7 @@ void sort_keys(const Setting& setting, const Backend& backend, const KeySort& so
   const std::int64_t row_count = has_rows ? sort.rows->count : 0;
   const Room copy = {elements, size_of(type)};
 
+  build_checks(setting);
   const auto held = setting.queue->lock();
   with_temporaries(
       backend, {copy, copy, copy, {shares << digit_bits, size_of(type)}}, [&](const auto& arrays) {

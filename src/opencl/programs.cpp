@@ -58,8 +58,13 @@ Programs::Programs(cl_context context, cl_device_id device) : device_(device), f
 }
 
 Program& Programs::operator[](const Recipe& recipe) {
-  const std::scoped_lock lock(mutex_);
-  return built_.try_emplace(recipe, context(), device_, facts_, recipe).first->second;
+  std::unique_lock lock(mutex_);
+  if (const auto found = built_.find(recipe); found != built_.end()) return *found->second;
+  // Other threads' calls should not wait for the compiler.
+  lock.unlock();
+  auto program = std::make_unique<Program>(context(), device_, facts_, recipe);
+  lock.lock();
+  return *built_.try_emplace(recipe, std::move(program)).first->second;
 }
 
 }  // namespace treefold::detail::opencl

@@ -50,7 +50,7 @@ class Programs {
   cl_device_id device_;
   DeviceFacts facts_;
   std::mutex mutex_;
-  std::map<Recipe, Program> built_;
+  std::map<Recipe, std::unique_ptr<Program>> built_;
 };
 
 }  // namespace treefold::detail::opencl

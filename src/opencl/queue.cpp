@@ -14,6 +14,8 @@ namespace {
 // Nothing tells us when the caller is done with a queue. So many of the latest are kept with no executor, so
 // that making one for each call does not compile for each call.
 constexpr std::size_t queues_kept = 8;
+// And so many while they may hold a fault that nobody has waited for.
+constexpr std::size_t most_queues_kept = 1024;
 // Some devices count work-items in 32 bits.
 constexpr std::int64_t most_items = std::int64_t{1} << 30;
 
@@ -45,6 +47,7 @@ std::size_t rounded_up(std::size_t bytes) {
 
 std::shared_ptr<Queue> Queue::of(cl_command_queue queue) {
   KnownQueues& known = known_queues();
+  std::vector<std::shared_ptr<Queue>> dropped;  // released after the lock, since a driver may wait there
   const std::scoped_lock lock(known.mutex);
   std::erase_if(known.living, [](const auto& entry) { return entry.second.expired(); });
   auto& entry = known.living[queue];
@@ -52,7 +55,11 @@ std::shared_ptr<Queue> Queue::of(cl_command_queue queue) {
   if (!shared) entry = shared = std::make_shared<Queue>(queue);
   std::erase(known.latest, shared);
   known.latest.push_front(shared);
-  if (known.latest.size() > queues_kept) known.latest.pop_back();
+  for (std::size_t k = known.latest.size(); k-- > queues_kept;) {
+    if (k < most_queues_kept && known.latest[k]->may_have_fault_) continue;
+    dropped.push_back(std::move(known.latest[k]));
+    known.latest.erase(known.latest.begin() + static_cast<std::ptrdiff_t>(k));
+  }
   return shared;
 }
 
@@ -154,7 +161,6 @@ void Queue::read(void* destination, const void* source, std::size_t bytes) {
 }
 
 Array Queue::faults() {
-  const auto held = lock();
   may_have_fault_ = true;
   return {address_of(record_.get())};
 }
@@ -162,7 +168,7 @@ Array Queue::faults() {
 void Queue::finish() {
   check(api().Finish(handle()), "finish the work queued on ", facts().name);
   const auto held = lock();
-  if (!std::exchange(may_have_fault_, false)) return;
+  if (!may_have_fault_.exchange(false)) return;
   TfFaults record = {};
   read(&record, address_of(record_.get()), sizeof(record));
   if (record.kind == 0) return;
@@ -178,12 +184,11 @@ void Queue::pass_bytes(Kernel& kernel, cl_uint index, std::size_t bytes, const v
 void Queue::pass(Kernel& kernel, cl_uint& index, const Array& array) const {
   // The record stands in for an absent array, which a kernel may then read at index 0 with no harm.
   const Location at =
-      array.address != nullptr ? reach(array.address, "an array") : Location{record_.get(), nullptr, 0, 0, 0};
+      array.address != nullptr ? reach(array.address, array.name) : Location{record_.get(), nullptr, 0, 0, 0};
   if ((at.flags & CL_MEM_READ_ONLY) != 0 && array.access != Access::read)
-    fail(ErrorKind::value, "an output is in a buffer that was made with CL_MEM_READ_ONLY");
+    fail(ErrorKind::value, array.name, " is written, but is in a buffer that was made with CL_MEM_READ_ONLY");
   if ((at.flags & CL_MEM_WRITE_ONLY) != 0 && array.access != Access::write)
-    fail(ErrorKind::value,
-         "an array that the call must read is in a buffer that was made with CL_MEM_WRITE_ONLY");
+    fail(ErrorKind::value, array.name, " is read, but is in a buffer that was made with CL_MEM_WRITE_ONLY");
   pass_bytes(kernel, index++, sizeof(cl_mem), static_cast<const void*>(&at.buffer));
   pass(kernel, index, TfLayout{at.byte_offset, static_cast<long>(array.dtype), array.step});
 }

@@ -2,6 +2,7 @@
 // executor on the queue shares one of these.
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -91,7 +92,7 @@ class Queue {
   std::recursive_mutex mutex_;
   std::vector<Scratch> spare_;
   Owned<cl_mem> record_;
-  bool may_have_fault_ = false;
+  std::atomic<bool> may_have_fault_ = false;
 };
 
 }  // namespace treefold::detail::opencl

@@ -92,4 +92,4 @@ std::string_view embedded(std::string_view name) {
 
 }  // namespace treefold::detail::opencl
 
-std::string_view treefold::opencl_collectives() { return detail::opencl::embedded("collectives.cl"); }
+std::string_view treefold::opencl_collectives_source() { return detail::opencl::embedded("collectives.cl"); }

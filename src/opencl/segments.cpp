@@ -71,6 +71,7 @@ void run_segments(const Setting& setting, const Job& job, const Segments& segmen
   const std::int64_t scratch =
       checked_product(segments, windows(piece_bits), 2 * task.work().accumulator_bytes);
 
+  build_checks(setting);
   const auto held = setting.queue->lock();
   setting.queue->with_scratch(scratch, [&](void* totals) {
     const auto for_each = [&](std::int64_t items, std::string_view kernel, int node_bits) {

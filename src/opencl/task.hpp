@@ -46,7 +46,7 @@ class KernelTask {
     task.node_bits = node_bits;
     const bool has_starts = job_.starts != nullptr;
     launch(task, Array{job_.in, job_.in_type}, Array{job_.in2, job_.in2_type},
-           Array{job_.out, job_.out_type, 1, Access::write},
+           Array{job_.out, job_.out_type, 1, Access::write, "the output"},
            Array{has_starts ? job_.starts : job_.totals, job_.out_type}, Array{totals});
   }
 

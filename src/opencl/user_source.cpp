@@ -11,11 +11,17 @@ constexpr auto number_names =
     std::to_array<std::string_view>({"uchar", "char", "short", "int", "long", "uchar", "ushort", "uint",
                                      "ulong", "float", "float", "float", "double", "float2", "double2"});
 
+bool is_digit(char c) { return c >= '0' && c <= '9'; }
+bool is_part_of_name(char c) {
+  return c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || is_digit(c);
+}
+bool is_identifier(std::string_view name) {
+  return !name.empty() && !is_digit(name[0]) && std::ranges::all_of(name, is_part_of_name);
+}
+
 // It goes into the program, so it must not be able to mean anything but a name.
 std::string_view checked_name(std::string_view member, std::string_view name) {
-  const auto is_letter = [](char c) { return c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); };
-  const auto is_part = [&](char c) { return is_letter(c) || (c >= '0' && c <= '9'); };
-  if (name.empty() || !is_letter(name[0]) || !std::ranges::all_of(name, is_part))
+  if (!is_identifier(name))
     fail(ErrorKind::value, member, " is '", name, "', but must be one identifier of the OpenCL C source");
   return name;
 }
@@ -99,6 +105,24 @@ void add_text(Recipe& recipe, std::string_view whose, const SourceCode& code) {
   recipe.add_users_source(whose, code.source);
 }
 
+// A macro such as `real` would change the library's code, which follows.
+void undefine_macros(Recipe& recipe, const UserSource& source, std::string_view text) {
+  const auto skip = [&](std::string_view word) {
+    text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
+    const bool found = text.starts_with(word);
+    if (found) text.remove_prefix(word.size());
+    return found;
+  };
+  while (text.find('#') != std::string_view::npos) {
+    text.remove_prefix(text.find('#') + 1);
+    if (!skip("define") || !skip("")) continue;
+    const std::string_view name(text.begin(), std::ranges::find_if_not(text, is_part_of_name));
+    const bool is_called =
+        (source.op && source.op->name == name) || (source.function && source.function->name == name);
+    if (is_identifier(name) && !is_called && name != "defined") recipe.line("#undef ", name);
+  }
+}
+
 }  // namespace
 
 void add_users_source(Recipe& recipe, const UserSource& source) {
@@ -109,6 +133,9 @@ void add_users_source(Recipe& recipe, const UserSource& source) {
     add_operator(recipe, source, *source.op);
   } else if (source.function) {
     add_function_of_builtin(recipe, source, *source.function);
+  }
+  for (const auto& code : {source.op, source.function}) {
+    if (code) undefine_macros(recipe, source, code->source);
   }
 }
 

@@ -52,7 +52,7 @@ class Collectives : public OnOpenCl {
  protected:
   static cl::Kernel kernel_for(const std::string& name, const std::string& type,
                                const std::string& more = "") {
-    const std::string source = std::string(opencl_collectives()) + more + "\n#define NAME " + name +
+    const std::string source = std::string(opencl_collectives_source()) + more + "\n#define NAME " + name +
                                "\n#define T " + type + kernel_source;
     return {built(source), "all_four"};
   }
@@ -126,6 +126,23 @@ TEST_F(Collectives, TheTreeForAnySizeAndCount) {
   }
   check_hash({5, 7}, 35, 33);
   check_hash({3, 2, 5}, 30, 30);
+}
+
+TEST_F(Collectives, AStructAndItsIdentity) {
+  const cl::Program program = built(std::string(opencl_collectives_source()) + R"(
+    typedef struct { int scale; int shift; } Map;
+    #define SAME (Map){1, 0}
+    Map then(Map a, Map b) { return (Map){a.scale * b.scale, b.scale * a.shift + b.shift}; }
+    TF_DEFINE_COLLECTIVES(maps, Map, then, SAME)
+    __kernel void at_ten(__global int* out) {
+      __local Map scratch[3];
+      const Map before = maps_exclusive_scan((Map){2, tf_group_rank()}, 3, scratch);
+      out[tf_group_rank()] = before.scale * 10 + before.shift;
+    })");
+  Buffer<int> out(on_opencl(), {3});
+  cl::CommandQueue queue = own_queue();
+  cl::KernelFunctor<cl::Buffer>(program, "at_ten")(cl::EnqueueArgs(queue, 3, 3), buffer_of(out));
+  EXPECT_EQ(out.to_vector(), (std::vector{10, 20, 41}));
 }
 
 TEST_F(Collectives, FloatSums) { check_operator<float>("float", Op::sum); }

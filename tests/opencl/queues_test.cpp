@@ -97,7 +97,10 @@ TEST_F(Queues, MemoryThatCannotServeIsRefused) {
   expect_error(ErrorKind::device, {"in is in OpenCL memory", "cpu"},
                [&] { reduce(on_cpu(), view(elsewhere.data(), {1}), sum); });
   const View<int> dangling = view<int>(buffer(counting(3))(), {3});
-  expect_error(ErrorKind::device, {"released"}, total(dangling));
+  // A driver may destroy it a little later.
+  expect_error(ErrorKind::device, {"released"}, [&] {
+    for (int tries = 0; tries < 1000; ++tries, usleep(10'000)) opencl_memory(dangling.handle);
+  });
 
   const cl::Buffer constant = buffer({5}, CL_MEM_READ_ONLY);
   const cl::Buffer unreadable = buffer({5}, CL_MEM_WRITE_ONLY);
@@ -151,11 +154,15 @@ TEST_F(Queues, ExecutorsShareTheirQueuesProgramsAndFaults) {
     segment_reduce(executor(), view<int>(values(), {2}), view<int>(offsets(), {2}), view<int>(out(), {1}),
                    sum);
   }
+  const auto use_other_queues = [&] {
+    for (int other = 0; other < 8; ++other) on_opencl(cl::CommandQueue(context(), device())());
+  };
+  use_other_queues();
   on_opencl().wait();
   expect_error(ErrorKind::value, {"offsets[1] is 3"}, [&] { executor().wait(); });
   executor().wait();
 
-  for (int other = 0; other < 8; ++other) on_opencl(cl::CommandQueue(context(), device())());
+  use_other_queues();
   EXPECT_TRUE(kept.expired());
 }
 

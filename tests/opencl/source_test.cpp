@@ -200,6 +200,9 @@ TEST_F(Source, AUsersNamesAndMacrosAreTheirOwn) {
         "\xef\xbb\xbfint " + name + "(int a, int b) {\r\n return a * 10 + b; } // the end \\", name};
     EXPECT_EQ(reduce(on_opencl(), values, op), 123);
   }
+  const OpenClFunction<float> twice = {
+      "#define real float\n # define length(x) 2 * x\nreal apply(int x) { return length(x); }"};
+  EXPECT_EQ(transform_reduce(on_opencl(), values, twice, sum), 12);
 }
 
 TEST_F(Source, MistakesAreNamed) {
@@ -224,6 +227,10 @@ TEST_F(Source, MistakesAreNamed) {
   expect_error(ErrorKind::value, {"exclusive", "initial"},
                [&] { scan(device, ints, out, first, {.exclusive = true}); });
   expect_error(ErrorKind::shape, {"empty"}, [&] { reduce(device, view(ints.data(), {0}), first); });
+  auto keys = to_device(device, std::vector{-1, -1});
+  expect_error(ErrorKind::device, {"compiler says"},
+               [&] { reduce_by_key(device, ints, ints, keys, out, OpenClOperator<int>{"?"}); });
+  EXPECT_EQ(keys.to_vector(), (std::vector{-1, -1}));
   const Executor cpu = on_cpu();
   const Executor any_device = device;
   expect_error(ErrorKind::device, {"source cannot run on cpu"}, [&] { reduce(cpu, std::vector{1}, first); });

@@ -30,8 +30,8 @@ Executor opencl_as_a_gpu([[maybe_unused]] int limit) {
   gpu.has_fast_local_memory = true;
   gpu.compute_units = 4;
   setting.tuning = tuning_for(gpu, limit);
-  // The plain executor covers the programs that large calls get, and each takes a while to compile.
-  setting.tuning.specialise_from = std::int64_t{1} << 24;
+  // Each program of a large call's own takes a while to compile, so one limit covers those.
+  setting.tuning.specialise_from = 1 << (limit == 256 ? 20 : 24);
   // What otherwise takes 2^31 indices.
   if (limit == 7) setting.tuning.suspect_bits = 5;
   if (limit == 64) setting.tuning.local_bytes = 3000;
