@@ -67,20 +67,27 @@ inline constexpr bool is_opencl_source<OpenClOperator<T>> = true;
 template <class R>
 inline constexpr bool is_opencl_source<OpenClFunction<R>> = true;
 
-template <class Function, class... Elements>
-struct Invoked : std::invoke_result<AsCalled<Function>, const Elements&...> {};
-template <class R, class... Elements>
-struct Invoked<OpenClFunction<R>, Elements...> : std::type_identity<R> {};
+// What a function is to the compiler. One in OpenCL C takes anything.
+template <class Function>
+struct Callable : Tag<AsCalled<Function>> {};
+template <class R>
+struct Callable<OpenClFunction<R>> {
+  struct Type {
+    template <class... Anything>
+    R operator()(const Anything&... elements) const;
+  };
+};
 
 // `First` and `Second` are sources, and `Elements` what a function gets from them.
 template <class First, class Second, class... Elements>
 struct Inputs {
   static constexpr bool can_be_copied = (can_be_held<Elements> && ...);
   template <class Function>
-  static constexpr bool suit =
-      !std::is_member_pointer_v<Function> && requires { typename Invoked<Function, Elements...>::type; };
+  static constexpr bool suit = !std::is_member_pointer_v<Function> &&
+                               std::is_invocable_v<typename Callable<Function>::Type, const Elements&...>;
   template <class Function>
-  using ResultOf = std::remove_cvref_t<typename Invoked<Function, Elements...>::type>;
+  using ResultOf =
+      std::remove_cvref_t<std::invoke_result_t<typename Callable<Function>::Type, const Elements&...>>;
   template <class Side, class T, class Function>
   using Applied = CustomFunction<Side, T, Function, Elements...>;
 
