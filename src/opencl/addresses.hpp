@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string_view>
 
 #include "opencl/loader.hpp"
@@ -17,8 +18,16 @@ struct Location {
   std::int64_t byte_offset;  // may be outside the buffer
 };
 
-// It lasts as long as the buffer does. A sub-buffer's lies within its parent's range.
+// Of a caller's buffer. A sub-buffer's lies within its parent's range.
 void* address_of(cl_mem buffer);
+
+struct ReleaseBuffer {
+  void operator()(void* address) const noexcept;
+};
+
+// A buffer of the library's own, held by its address.
+using OwnedBuffer = std::unique_ptr<void, ReleaseBuffer>;
+OwnedBuffer adopt(Owned<cl_mem> buffer);
 
 // Throws if the address is no buffer's. `what` names it.
 Location locate(const void* address, std::string_view what);

@@ -58,14 +58,8 @@ class OpenClBackend final : public Backend {
          at.buffer_bytes);
   }
 
-  [[nodiscard]] void* allocate(std::size_t bytes) const override {
-    Owned<cl_mem> buffer = queue_.allocate(bytes);
-    void* address = address_of(buffer.get());
-    static_cast<void>(buffer.release());  // NOLINT(bugprone-unused-return-value): the address stands for it
-    return address;
-  }
-  // NOLINTNEXTLINE(bugprone-exception-escape): `allocate` gave the address, so it is known
-  void release(void* memory) const noexcept override { Release{}(locate(memory, "a buffer").buffer); }
+  [[nodiscard]] void* allocate(std::size_t bytes) const override { return queue_.allocate(bytes).release(); }
+  void release(void* memory) const noexcept override { ReleaseBuffer{}(memory); }
 
   void with_temporary(std::size_t bytes, const std::function<void(void*)>& queue) const override {
     queue_.with_scratch(bytes, queue);

@@ -95,7 +95,7 @@ class LineRun {
 
   void for_each(std::int64_t items, std::string_view kernel, int node_bits, const void* totals) const {
     task_.with_arguments(plan_.piece_bits, node_bits, totals, [&](const auto&... arguments) {
-      setting_.for_each(items, *program_, kernel, arguments..., geometry_, Array{address_of(table_.get())});
+      setting_.for_each(items, *program_, kernel, arguments..., geometry_, Array{table_.get()});
     });
   }
 
@@ -106,7 +106,7 @@ class LineRun {
     task_.with_arguments(plan_.piece_bits, 0, totals, [&](const auto&... arguments) {
       setting_.queue->launch(program_->kernel(scans ? "tf_scan_tiles" : "tf_reduce_tiles"),
                              {geometry_.bands * plan_.pieces, plan_.rows * plan_.lanes}, arguments...,
-                             geometry_, Array{address_of(table_.get())}, LocalBytes{local_bytes()});
+                             geometry_, Array{table_.get()}, LocalBytes{local_bytes()});
     });
   }
 
@@ -116,7 +116,7 @@ class LineRun {
   Plan plan_ = {};
   Program* program_ = nullptr;
   TfLines geometry_ = {};
-  Owned<cl_mem> table_;  // OpenCL keeps it until the kernels are done
+  OwnedBuffer table_;  // OpenCL keeps it until the kernels are done
 };
 
 }  // namespace

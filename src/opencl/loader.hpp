@@ -37,8 +37,7 @@
   X(ReleaseProgram);                 \
   X(RetainCommandQueue);             \
   X(RetainContext);                  \
-  X(SetKernelArg);                   \
-  X(SetMemObjectDestructorCallback)
+  X(SetKernelArg)
 
 namespace treefold::detail::opencl {
 

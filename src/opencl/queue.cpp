@@ -93,7 +93,7 @@ Queue::Queue(cl_command_queue queue)
   record_ = allocate(sizeof(no_faults), &no_faults);
 }
 
-Owned<cl_mem> Queue::allocate(std::size_t bytes, const void* contents) {
+OwnedBuffer Queue::allocate(std::size_t bytes, const void* contents) {
   cl_int status = CL_SUCCESS;
   const cl_mem_flags flags = CL_MEM_READ_WRITE | (contents != nullptr ? CL_MEM_COPY_HOST_PTR : 0);
   if (bytes > static_cast<std::size_t>(facts().max_buffer_bytes)) {
@@ -103,7 +103,7 @@ Owned<cl_mem> Queue::allocate(std::size_t bytes, const void* contents) {
   Owned<cl_mem> buffer(
       api().CreateBuffer(programs_->context(), flags, bytes, const_cast<void*>(contents), &status));
   check(status, "allocate ", bytes, " bytes on ", facts().name);
-  return buffer;
+  return adopt(std::move(buffer));
 }
 
 // The smallest that will do. If none does, the largest makes way for a new one.
@@ -123,7 +123,7 @@ Queue::Scratch Queue::borrow(std::size_t bytes) {
 
 void Queue::with_scratch(std::size_t bytes, const std::function<void(void*)>& work) {
   Scratch scratch = borrow(bytes);
-  work(address_of(scratch.buffer.get()));
+  work(scratch.buffer.get());
   const auto held = lock();
   spare_.push_back(std::move(scratch));
 }
@@ -162,7 +162,7 @@ void Queue::read(void* destination, const void* source, std::size_t bytes) {
 
 Array Queue::faults() {
   may_have_fault_ = true;
-  return {address_of(record_.get())};
+  return {record_.get()};
 }
 
 void Queue::finish() {
@@ -170,9 +170,9 @@ void Queue::finish() {
   const auto held = lock();
   if (!may_have_fault_.exchange(false)) return;
   TfFaults record = {};
-  read(&record, address_of(record_.get()), sizeof(record));
+  read(&record, record_.get(), sizeof(record));
   if (record.kind == 0) return;
-  write(address_of(record_.get()), &no_faults, sizeof(no_faults));
+  write(record_.get(), &no_faults, sizeof(no_faults));
   throw_fault(fault_in(record));
 }
 
@@ -183,8 +183,7 @@ void Queue::pass_bytes(Kernel& kernel, cl_uint index, std::size_t bytes, const v
 
 void Queue::pass(Kernel& kernel, cl_uint& index, const Array& array) const {
   // The record stands in for an absent array, which a kernel may then read at index 0 with no harm.
-  const Location at =
-      array.address != nullptr ? reach(array.address, array.name) : Location{record_.get(), nullptr, 0, 0, 0};
+  const Location at = reach(array.address != nullptr ? array.address : record_.get(), array.name);
   if ((at.flags & CL_MEM_READ_ONLY) != 0 && array.access != Access::read)
     fail(ErrorKind::value, array.name, " is written, but is in a buffer that was made with CL_MEM_READ_ONLY");
   if ((at.flags & CL_MEM_WRITE_ONLY) != 0 && array.access != Access::write)

@@ -39,7 +39,7 @@ class Queue {
   [[nodiscard]] std::unique_lock<std::recursive_mutex> lock() { return std::unique_lock(mutex_); }
 
   // `contents`, if any, are copied at once.
-  Owned<cl_mem> allocate(std::size_t bytes, const void* contents = nullptr);
+  OwnedBuffer allocate(std::size_t bytes, const void* contents = nullptr);
   // The queue runs in order, so the memory may be lent again as soon as `work` has been queued.
   void with_scratch(std::size_t bytes, const std::function<void(void*)>& work);
 
@@ -65,7 +65,7 @@ class Queue {
 
  private:
   struct Scratch {
-    Owned<cl_mem> buffer;
+    OwnedBuffer buffer;
     std::size_t bytes;
   };
 
@@ -91,7 +91,7 @@ class Queue {
   bool out_of_order_;
   std::recursive_mutex mutex_;
   std::vector<Scratch> spare_;
-  Owned<cl_mem> record_;
+  OwnedBuffer record_;
   std::atomic<bool> may_have_fault_ = false;
 };
 

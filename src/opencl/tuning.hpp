@@ -26,7 +26,7 @@ struct Tuning {
   // From so many elements up, a call is worth a program of its own.
   std::int64_t specialise_from = 1 << 18;
   // The keys that a work-item searches or sorts, and the bits that it sorts in a pass.
-  std::int64_t key_share = 64;
+  std::int64_t key_share = 16;
   int digit_bits = 4;
   // The most bits of a suspect's index that the record of faults holds.
   int suspect_bits = 31;

@@ -96,11 +96,8 @@ TEST_F(Queues, MemoryThatCannotServeIsRefused) {
   expect_error(ErrorKind::device, {"another context"}, total(elsewhere.view()));
   expect_error(ErrorKind::device, {"in is in OpenCL memory", "cpu"},
                [&] { reduce(on_cpu(), view(elsewhere.data(), {1}), sum); });
-  const View<int> dangling = view<int>(buffer(counting(3))(), {3});
-  // A driver may destroy it a little later.
-  expect_error(ErrorKind::device, {"released"}, [&] {
-    for (int tries = 0; tries < 1000; ++tries, usleep(10'000)) opencl_memory(dangling.handle);
-  });
+  const View<int> dangling = Buffer<int>(executor(), {3}).view();
+  expect_error(ErrorKind::device, {"released"}, total(dangling));
 
   const cl::Buffer constant = buffer({5}, CL_MEM_READ_ONLY);
   const cl::Buffer unreadable = buffer({5}, CL_MEM_WRITE_ONLY);
@@ -108,6 +105,13 @@ TEST_F(Queues, MemoryThatCannotServeIsRefused) {
   expect_error(ErrorKind::value, {"CL_MEM_READ_ONLY"},
                [&] { reduce(executor(), view<int>(ten(), {10}), view<int>(constant(), {}), sum); });
   EXPECT_EQ(contents(constant), Ints{5});
+}
+
+TEST_F(Queues, AHandleMayComeBackAsAnotherBuffer) {
+  for (int count = 1; count < 300; ++count) {
+    EXPECT_EQ(reduce(executor(), view<int>(buffer(Ints(count, 1))(), {count}), sum), count);
+    EXPECT_EQ(reduce(executor(), to_device(executor(), Ints(300 - count, 1)), sum), 300 - count);
+  }
 }
 
 TEST_F(Queues, BadOptionsAreRefused) {

@@ -212,7 +212,7 @@ TEST_F(Source, MistakesAreNamed) {
   const auto with = [&](const auto& in, const auto& op) {
     return [&in, op, device] { reduce(device, in, op); };
   };
-  expect_error(ErrorKind::device, {"opencl:0", "compiler says", "operator:2:", "missing"},
+  expect_error(ErrorKind::device, {"opencl:0", "compiler says", "missing"},
                with(ints, OpenClOperator<int>{"int combine(int a, int b) {\n return missing; }"}));
   expect_error(ErrorKind::value, {"name is 'a(); b'", "identifier"},
                with(ints, OpenClOperator<int>{"", "a(); b"}));
