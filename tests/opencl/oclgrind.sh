@@ -14,13 +14,13 @@ trap 'rm -rf "$scratch"' EXIT
 # is_clean FILTER [OPTION...]: Oclgrind exits with 0 whatever it finds, so its log decides.
 is_clean() {
   TREEFOLD_REQUIRE_OPENCL=1 oclgrind --data-races --uniform-writes --uninitialized --check-api --inst-counts \
-    --max-errors 5 --log "$scratch/log" "${@:2}" \
+    --max-errors 200 --log "$scratch/log" "${@:2}" \
     "$tests" --gtest_also_run_disabled_tests "--gtest_filter=$1" >"$scratch/output" 2>&1 && [[ ! -s $scratch/log ]]
 }
 
 fail() {
   echo "$1"
-  cat "$scratch/log"
+  head -60 "$scratch/log"
   grep -v '^ *[0-9,]* - \|^Instructions executed\|^$' "$scratch/output" | tail -50
   exit 1
 }
