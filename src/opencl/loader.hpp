@@ -81,7 +81,8 @@ T info(Get function, Subject... subject) {
     if (bytes > 0) check(function(subject..., bytes, value.data(), nullptr), doing);
     value.erase(value.find_last_not_of(std::string_view(" \n\0", 3)) + 1);
   } else {
-    check(function(subject..., sizeof(T), &value, nullptr), doing);  // NOLINT(bugprone-sizeof-expression)
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): T may be a handle
+    check(function(subject..., sizeof(T), static_cast<void*>(&value), nullptr), doing);
   }
   return value;
 }

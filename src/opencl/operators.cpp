@@ -14,7 +14,7 @@ std::string literal(T value) {
 // c[n] + x * (c[n+1] + ...)
 template <class T, int n = 2>
 std::string exp_series_text() {
-  const std::string coefficient = literal(exp_coefficient<T, n>);
+  std::string coefficient = literal(exp_coefficient<T, n>);
   if constexpr (n == FloatFacts<T>::exp_degree) {
     return coefficient;
   } else {
@@ -24,7 +24,7 @@ std::string exp_series_text() {
 
 template <class T, int n = 1>
 std::string log_series_text() {
-  const std::string coefficient = literal(log_coefficient<T, n>);
+  std::string coefficient = literal(log_coefficient<T, n>);
   if constexpr (n == FloatFacts<T>::log_terms) {
     return coefficient;
   } else {

@@ -198,6 +198,7 @@ TEST_P(Tree, HashScannedInPieces) {
       const auto hashes = totals_before<std::uint64_t>(offset, input, axis, Hash::combine);
       if (executor().space() == Space::opencl) return to_device(executor(), hashes);
       std::vector<HashTask::Accumulator> totals;
+      totals.reserve(hashes.size());
       for (const auto total : hashes) totals.push_back({total, 1});
       AnyBuffer buffer(executor(), uint8, {totals.size(), sizeof(totals[0])});
       buffer.copy_from_host(totals.data(), buffer.size_bytes());

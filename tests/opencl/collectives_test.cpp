@@ -72,6 +72,7 @@ class Collectives : public OnOpenCl {
     for (T& value : values) value *= scale;
     const auto bits = [](const std::vector<T>& numbers) {
       std::vector<detail::BitsOf<T>> all;
+      all.reserve(numbers.size());
       for (const T number : numbers)
         all.push_back(std::bit_cast<detail::BitsOf<T>>(detail::canonical(number)));
       return all;

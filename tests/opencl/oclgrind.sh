@@ -32,7 +32,7 @@ is_caught() {
 }
 
 is_clean 'EveryKernel.*:Collectives.FloatSums-*DISABLED*' || fail "Oclgrind found a fault"
-for kernel in $(grep -rho '__kernel void [a-z_]*' "$kernels" | cut -d' ' -f3); do
+grep -rho '__kernel void [a-z_]*' "$kernels" | while read -r _ _ kernel; do
   grep -q "kernel '$kernel'" "$scratch/output" || fail "$kernel did not run"
   echo "$kernel is clean"
 done

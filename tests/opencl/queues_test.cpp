@@ -171,9 +171,9 @@ TEST_F(Queues, ExecutorsShareTheirQueuesProgramsAndFaults) {
 }
 
 TEST_F(Queues, ThreadsMayShareAQueueOrHaveTheirOwn) {
-  std::vector<std::jthread> threads;
+  std::array<std::jthread, 6> threads;
   for (int number = 0; number < 6; ++number) {
-    threads.emplace_back([this, number] {
+    threads.at(number) = std::jthread([this, number] {
       const Executor mine = number % 2 == 0 ? executor() : on_opencl(cl::CommandQueue(context(), device())());
       for (int count = 20'000 + number; count < 21'000; count += 100) {
         Ints keys = counting(count);

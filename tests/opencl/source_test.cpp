@@ -94,8 +94,8 @@ TEST_F(Source, TwoInputsBroadcastIntoAFunction) {
 TEST_F(Source, SegmentsAndKeys) {
   const Lengths lengths = short_mix();
   const auto lines = random_lines(lengths.total());
-  std::vector<int> keys;
-  for (std::int64_t i = 0; i < lengths.total(); ++i) keys.push_back(static_cast<int>(i * i / 40'000 % 9));
+  std::vector<int> keys(lengths.total());
+  for (std::int64_t i = 0; i < lengths.total(); ++i) keys[i] = static_cast<int>(i * i / 40'000 % 9);
   const Line fill = {7, 8, 9};
   expect_alike<Line>({lengths.count()}, [&](const Executor& on, auto& out) {
     segment_reduce(on, to_device(on, lines), to_device(on, lengths.offsets()), out, Then{}, {.fill = fill});
@@ -232,7 +232,7 @@ TEST_F(Source, MistakesAreNamed) {
                [&] { reduce_by_key(device, ints, ints, keys, out, OpenClOperator<int>{"?"}); });
   EXPECT_EQ(keys.to_vector(), (std::vector{-1, -1}));
   const Executor cpu = on_cpu();
-  const Executor any_device = device;
+  const Executor& any_device = device;
   expect_error(ErrorKind::device, {"source cannot run on cpu"}, [&] { reduce(cpu, std::vector{1}, first); });
   expect_error(ErrorKind::device, {"opencl:0", "opencl()"}, [&] { reduce(any_device, ints, std::plus{}); });
 }

@@ -1,5 +1,6 @@
 // What the host passes to the kernels by value. Both sides include this, and every member has 64 bits, so
-// that they agree on the layout. NOLINTBEGIN(modernize-use-using): it is also OpenCL C
+// that they agree on the layout. NOLINTBEGIN(modernize-use-using,readability-identifier-naming): it is also
+// OpenCL C
 
 // Where an array lies in its buffer.
 typedef struct {
@@ -117,4 +118,4 @@ typedef struct {
   long negated;
 } TfFactor;
 
-// NOLINTEND(modernize-use-using)
+// NOLINTEND(modernize-use-using,readability-identifier-naming)
