@@ -65,9 +65,11 @@ if [[ $* == --full ]]; then
   stage "large cases" ctest --preset large
   stage sanitizers test_under_sanitizers
   if [[ -n ${TREEFOLD_REQUIRE_CUDA:-} ]]; then
+    # Only on a GPU, since PoCL takes minutes over each.
+    stage "large cases on OpenCL" env TREEFOLD_LARGE=1 build-test/tests/conformance/treefold_conformance --gtest_filter='Large*/opencl'
     stage compute-sanitizer scripts/sanitize-gpu.sh build-test
   else
-    say "skipping compute-sanitizer, which needs nvcc and a GPU"
+    say "skipping compute-sanitizer and the large cases on OpenCL, which need nvcc and a GPU"
   fi
 fi
 

@@ -31,4 +31,4 @@ foreach(target opencl opencl_limit_1 opencl_limit_7 opencl_limit_64 opencl_limit
       POCL_MAX_WORK_GROUP_SIZE=${CMAKE_MATCH_0})
   endif()
 endforeach()
-treefold_add_conformance_test(large "Large*-*/opencl_limit_*" large)
+treefold_add_conformance_test(large "Large*-*/opencl*" large)
