@@ -19,8 +19,16 @@ function(treefold_add_conformance_test name filter label)
   set_tests_properties(conformance.${name} PROPERTIES LABELS ${label} SKIP_RETURN_CODE 77 TIMEOUT 1800)
 endfunction()
 
-treefold_add_conformance_test(common "-*/cpu_*:*/cuda" conformance)
+treefold_add_conformance_test(common "-*/cpu_*:*/cuda:*/opencl*" conformance)
 foreach(target cpu_1_thread cpu_7_threads cpu_baseline cuda)
   treefold_add_conformance_test(${target} "*/${target}-Large*" conformance)
 endforeach()
-treefold_add_conformance_test(large "Large*" large)
+foreach(target opencl opencl_limit_1 opencl_limit_7 opencl_limit_64 opencl_limit_256)
+  treefold_add_opencl_test(conformance.${target} COMMAND treefold_conformance --gtest_filter=*/${target}-Large*)
+  # PoCL then refuses a larger work-group, as a device with that limit would.
+  if(target MATCHES "[0-9]+")
+    set_property(TEST conformance.${target} APPEND PROPERTY ENVIRONMENT
+      POCL_MAX_WORK_GROUP_SIZE=${CMAKE_MATCH_0})
+  endif()
+endforeach()
+treefold_add_conformance_test(large "Large*-*/opencl*" large)
