@@ -33,7 +33,8 @@ test_under_sanitizers() {
   unset TREEFOLD_REQUIRE_CUDA
   configure sanitize build-sanitize
   build build-sanitize "the CPU and OpenCL back ends under the address and undefined-behaviour sanitizers" all
-  ctest --preset sanitize -j "$jobs" && test_cli build-sanitize
+  ctest --preset sanitize -j "$jobs" &&
+    LSAN_OPTIONS=suppressions=$root/tests/driver-leaks.supp:print_suppressions=0 test_cli build-sanitize
 }
 
 install_test_tools
