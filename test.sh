@@ -34,7 +34,7 @@ test_under_sanitizers() {
   configure sanitize build-sanitize
   build build-sanitize "the CPU and OpenCL back ends under the address and undefined-behaviour sanitizers" all
   ctest --preset sanitize -j "$jobs" &&
-    LSAN_OPTIONS=suppressions=$root/tests/driver-leaks.supp:print_suppressions=0 test_cli build-sanitize
+    OCL_ICD_VENDORS=pocl.icd LSAN_OPTIONS=suppressions=$root/tests/driver-leaks.supp:print_suppressions=0 test_cli build-sanitize
 }
 
 install_test_tools

@@ -49,6 +49,7 @@ def test_everything_else_runs_without_it(tmp_path, missing):
 
 def test_a_device_with_no_float64_refuses_a_mean_unless_told():
     environment = {"OCL_ICD_VENDORS": str(RUSTICL), "RUSTICL_ENABLE": "llvmpipe"}
+    environment["ASAN_OPTIONS"] = "detect_leaks=0"  # Mesa leaks
     if not re.search("opencl:0 +available.*no float64", run(environment, "devices")[1]):
         pytest.skip("there is no such device; ./test.sh --full installs Mesa's")
     mean = ("reduce", "-", "--op", "mean", "--device", "opencl")
