@@ -1,0 +1,6 @@
+find_package(GTest REQUIRED)
+foreach(part instructions unit library)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt)
+    add_subdirectory(${part})
+  endif()
+endforeach()
