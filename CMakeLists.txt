@@ -27,6 +27,7 @@ set(CMAKE_COMPILE_WARNING_AS_ERROR ${TREEFOLD_WERROR})
 
 add_subdirectory(src)
 if(TREEFOLD_CLI)
+  include(cmake/dependencies.cmake)
   add_subdirectory(checker)
   add_subdirectory(cli)
 endif()

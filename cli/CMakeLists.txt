@@ -1,20 +1,3 @@
-find_package(CLI11 2.1 QUIET)
-find_package(fmt 9 QUIET)
-# pip cannot install a system's packages, so whichever is missing is fetched.
-include(FetchContent)
-function(treefold_fetch name repository tag target)
-  if(NOT TARGET ${target})
-    message(STATUS "${name} is not installed, so its headers are fetched from ${repository}")
-    FetchContent_Declare(${name} GIT_REPOSITORY ${repository} GIT_TAG ${tag} GIT_SHALLOW TRUE SOURCE_SUBDIR include)
-    FetchContent_MakeAvailable(${name})
-    FetchContent_GetProperties(${name} SOURCE_DIR source)
-    add_library(${target} INTERFACE IMPORTED GLOBAL)
-    target_include_directories(${target} INTERFACE ${source}/include)
-    target_compile_definitions(${target} INTERFACE ${ARGN})
-  endif()
-endfunction()
-treefold_fetch(CLI11 https://github.com/CLIUtils/CLI11.git v2.1.2 CLI11::CLI11)
-treefold_fetch(fmt https://github.com/fmtlib/fmt.git 9.1.0 fmt::fmt-header-only FMT_HEADER_ONLY=1)
 set(TREEFOLD_WHY_NO_CUDA "" CACHE STRING "Why CUDA is left out, for `treefold devices` to show")
 
 # Reading and writing files, which an example needs too.

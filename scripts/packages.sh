@@ -22,6 +22,7 @@ need_build_packages() {
   need ninja-build has ninja
   need libcli11-dev has_header CLI/CLI.hpp
   need libfmt-dev has_header fmt/format.h
+  need nlohmann-json3-dev has_header nlohmann/json.hpp
   need opencl-c-headers has_header CL/cl.h
 }
 
