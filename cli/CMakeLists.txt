@@ -19,7 +19,7 @@ set_property(SOURCE build_info.cpp PROPERTY COMPILE_DEFINITIONS
   TREEFOLD_VERSION="${PROJECT_VERSION}" TREEFOLD_WHY_NO_CUDA="${TREEFOLD_WHY_NO_CUDA}")
 
 add_executable(treefold_cli arguments.cpp main.cpp)
-target_link_libraries(treefold_cli PRIVATE treefold_commands CLI11::CLI11)
+target_link_libraries(treefold_cli PRIVATE treefold_commands treefold_check_command CLI11::CLI11)
 set_target_properties(treefold_cli PROPERTIES OUTPUT_NAME treefold RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 # Optimising CLI11 and fmt takes longer than it could ever save.
 set_property(SOURCE arguments.cpp formatted.cpp PROPERTY COMPILE_OPTIONS -O0)

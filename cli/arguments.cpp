@@ -5,6 +5,7 @@
 #include <CLI/CLI.hpp>
 
 #include "build_info.hpp"
+#include "command/check.hpp"
 #include "commands/compare.hpp"
 #include "commands/compute.hpp"
 #include "commands/devices.hpp"
@@ -157,12 +158,15 @@ void add_commands(CLI::App& app, Arguments& arguments) {
   compare.get_option("--exclusive")->needs(scan_flag);
   compare.get_option("--reverse")->needs(scan_flag);
 
+  // Only for the help: it reads its own arguments.
+  app.add_subcommand("check", "Run a CUDA or OpenCL program with no GPU, and name the faults in its kernels");
+
   app.add_subcommand("devices", "List the devices, and why any is absent");
 }
 
 Command command_for(const CLI::App& app, Arguments arguments) {
-  if (app.get_subcommands().empty())
-    fail("name a command: reduce, scan, matvec, compare or devices; see --help");
+  if (app.get_subcommands().empty() || app.got_subcommand("check"))
+    fail("name a command: reduce, scan, matvec, compare, check or devices; see --help");
   if (app.got_subcommand("devices")) return list_devices;
   if (app.got_subcommand("matvec"))
     return [=] { return multiply(arguments.product, arguments.placement, arguments.output); };
@@ -181,9 +185,11 @@ Command command_for(const CLI::App& app, Arguments arguments) {
 }  // namespace
 
 Command parse_arguments(int count, const char* const* arguments) {
+  if (count > 1 && std::string_view(arguments[1]) == "check")
+    return [=] { return static_cast<Status>(check::run_command({arguments + 2, arguments + count})); };
   CLI::App app("Reductions and scans that give the same bits on every device.", "treefold");
   app.set_version_flag("--version", formatted("treefold {}", version()));
-  app.footer("Exit status: 0 done, 1 results differ, 2 bad input or a failure.");
+  app.footer("Exit status: 0 done, 1 results differ, 2 bad input or a failure. For check, see its --help.");
   app.require_subcommand(0, 1);
   Arguments parsed;
   add_commands(app, parsed);

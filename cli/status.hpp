@@ -7,7 +7,7 @@
 
 namespace treefold::cli {
 
-enum class Status { done = 0, different = 1, failed = 2 };
+enum class Status { done = 0, different = 1, failed = 2, not_fully_checked = 3 };
 
 // `main` prints the message and exits with Status::failed.
 template <class... Parts>

@@ -9,6 +9,7 @@ install(FILES LICENSE TYPE DOC)
 
 if(TREEFOLD_CLI)
   install(TARGETS treefold_cli)
+  treefold_install_checker(${CMAKE_INSTALL_LIBDIR}/treefold)
   if(BUILD_SHARED_LIBS)
     file(RELATIVE_PATH to_library ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
     set_property(TARGET treefold_cli APPEND PROPERTY INSTALL_RPATH $ORIGIN/${to_library})

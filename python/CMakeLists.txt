@@ -16,6 +16,7 @@ set_target_properties(treefold_python PROPERTIES
 if(SKBUILD)
   set_target_properties(treefold_python treefold_cli PROPERTIES INSTALL_RPATH $ORIGIN)
   install(TARGETS treefold treefold_python treefold_cli DESTINATION treefold)
+  treefold_install_checker(treefold)
   install(FILES ${PROJECT_SOURCE_DIR}/include/treefold.h DESTINATION treefold)
   install(FILES _treefold_command.py DESTINATION .)
 else()
