@@ -47,8 +47,9 @@ std::uint64_t divide_full(FloatOptions options, std::uint64_t a, std::uint64_t b
 // It multiplies by the reciprocal, which is flushed to zero if it is subnormal.
 std::uint64_t divide_fast(FloatOptions options, std::uint64_t a, std::uint64_t b) {
   const double divisor = read_operand(options, b);
-  if (std::abs(divisor) <= 0x1p126) return divide_full(options, a, b);
-  return round_double(options, read_operand(options, a) * std::copysign(0.0, divisor));
+  if (std::abs(divisor) > 0x1p126)
+    return round_double(options, read_operand(options, a) * std::copysign(0.0, divisor));
+  return divide_full(options, a, b);
 }
 
 Decoded decode_f32(Mnemonic& mnemonic, FloatOptions options) {
@@ -57,9 +58,10 @@ Decoded decode_f32(Mnemonic& mnemonic, FloatOptions options) {
   if (opcode == "rcp") return find_unary<reciprocal>(options);
   if (opcode == "sqrt") return find_unary<square_root>(options);
   if (opcode == "rsqrt") return find_unary<reciprocal_root>(options);
-  if (opcode == "sin") return find_unary<sine>(options);
-  if (opcode == "cos") return find_unary<cosine>(options);
-  return opcode == "lg2" ? find_unary<logarithm>(options) : find_unary<exponential>(options);
+  if (opcode == "lg2") return find_unary<logarithm>(options);
+  if (opcode == "ex2") return find_unary<exponential>(options);
+  options.ftz = true;  // the sine of a subnormal is zero even without it
+  return opcode == "sin" ? find_unary<sine>(options) : find_unary<cosine>(options);
 }
 
 Decoded decode_f64(Mnemonic& mnemonic, FloatOptions options) {

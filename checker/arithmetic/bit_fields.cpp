@@ -32,6 +32,7 @@ std::uint32_t find_highest_bit(FindOptions options, std::uint64_t a) {
 
 std::uint32_t find_nth_bit(std::uint32_t mask, std::uint32_t base, std::int32_t offset) {
   if (offset == 0) return base < 32 && (mask >> base & 1) != 0 ? base : not_found;
+  if (offset == std::numeric_limits<std::int32_t>::min()) return 0;  // as the machine gives
   const int step = offset > 0 ? 1 : -1;
   for (std::uint32_t position = base; position < 32; position += step) {
     if ((mask >> position & 1) == 0) continue;
@@ -47,18 +48,25 @@ std::uint64_t reverse_bits(Typed options, std::uint64_t a) {
   return reversed;
 }
 
-std::uint64_t extract_field(Typed options, std::uint64_t a, std::uint8_t position, std::uint8_t length) {
-  if (length == 0) return 0;
-  const Int128 shifted = value_of(a, options.type) >> std::min<int>(position, 64);
-  return static_cast<std::uint64_t>(
-      value_of(static_cast<std::uint64_t>(shifted), std::min<int>(length, 64), is_signed(options.type)));
+// PTX allows a field's position and length up to 255. Past that, the machine wraps them only for 32 bits.
+int limit_field(Typed options, std::uint32_t count) {
+  return static_cast<int>(std::min(bits_of(options.type) == 32 ? count % 256 : count, 64U));
 }
 
-std::uint64_t insert_field(std::uint64_t field, std::uint64_t base, std::uint8_t position,
-                           std::uint8_t length) {
-  if (position >= 64) return base;
-  const std::uint64_t mask = low_bits(length) << position;
-  return (base & ~mask) | (field << position & mask);
+std::uint64_t extract_field(Typed options, std::uint64_t a, std::uint32_t position, std::uint32_t length) {
+  const int kept = limit_field(options, length);
+  if (kept == 0) return 0;
+  const auto shifted =
+      static_cast<std::uint64_t>(value_of(a, options.type) >> limit_field(options, position));
+  return static_cast<std::uint64_t>(value_of(shifted, kept, is_signed(options.type)));
+}
+
+std::uint64_t insert_field(Typed options, std::uint64_t field, std::uint64_t base, std::uint32_t position,
+                           std::uint32_t length) {
+  const int shift = limit_field(options, position);
+  if (shift == 64) return base;
+  const std::uint64_t mask = low_bits(limit_field(options, length)) << shift;
+  return (base & ~mask) | (field << shift & mask);
 }
 
 struct MaskOptions {
@@ -114,7 +122,8 @@ Decoded decode_bit_field(Mnemonic& mnemonic, Counts) {
   }
   if (!is_long_untyped(type)) return {};
   if (mnemonic.opcode() == "brev") return lanewise<reverse_bits>({{type}, Spread::bitwise}, Typed{type});
-  return lanewise<insert_field>({{type, type, Type::u32, Type::u32}, Spread::bitwise, steered_by<2, 3>});
+  return lanewise<insert_field>({{type, type, Type::u32, Type::u32}, Spread::bitwise, steered_by<2, 3>},
+                                Typed{type});
 }
 
 Decoded decode_bit_mask(Mnemonic& mnemonic, Counts) {

@@ -64,6 +64,8 @@ constexpr auto opcodes = std::to_array<Opcode>({
     {"prmt", decode_prmt},
     {"rem", decode_integer_quotient},
     {"sad", decode_sad},
+    {"vabsdiff2", decode_vabsdiff, Domain::any, 3},
+    {"vabsdiff4", decode_vabsdiff, Domain::any, 3},
     {"mul24", decode_product24},
     {"mad24", decode_product24},
     {"dp2a", decode_dot_product, Domain::any, 2},

@@ -21,7 +21,8 @@ inline bool is_one_of(Type type, std::initializer_list<Type> types) {
 }
 
 // integer_arithmetic.cpp
-Decoder decode_integer_sum, decode_integer_quotient, decode_integer_sign, decode_integer_extreme, decode_sad;
+Decoder decode_integer_sum, decode_integer_quotient, decode_integer_sign, decode_integer_extreme;
+Decoder decode_sad, decode_vabsdiff;
 // integer_products.cpp
 Decoder decode_integer_product, decode_product24, decode_dot_product;
 // carries.cpp

@@ -35,6 +35,7 @@ std::uint64_t convert_nan(FloatOptions options, std::uint64_t a) {
   const Format from = format_of(options.source);
   const Format to = format_of(options.type);
   if (from.bits != 64 && to.bits != 64) return to.nan();
+  if (options.ftz && options.source == Type::f32) a = from.nan();  // the machine flushes by an addition
   const std::uint64_t payload = a << (64 - from.fraction_bits) >> (64 - to.fraction_bits);
   return ((a & from.sign()) != 0 ? to.sign() : 0) | to.infinity() | to.quiet_bit() | payload;
 }
@@ -51,7 +52,19 @@ std::uint64_t to_integral(FloatOptions options, std::uint64_t a) {
   return round_double(options, round_to_integral(options.rounding, value));
 }
 
-std::uint64_t to_tf32(FloatOptions options, std::uint64_t a) { return convert(options, a) << 13; }
+constexpr int tf32_spare_bits = 13;
+
+std::uint64_t to_tf32(FloatOptions options, std::uint32_t a) {
+  // The machine does rna with integers, which treat a NaN as they do an infinity.
+  if (options.rounding == Rounding::nearest_away && format_of(Type::f32).is_nan(a)) {
+    return ((a >> tf32_spare_bits) - options.satfinite) << tf32_spare_bits;
+  }
+  return convert(options, a) << tf32_spare_bits;
+}
+
+// These two are moves, so they leave a NaN as it is.
+std::uint64_t unchanged(std::uint64_t a) { return a; }
+std::uint64_t widen_bf16(std::uint64_t a) { return a << 16; }
 
 std::uint64_t convert_two(FloatOptions options, std::uint64_t high, std::uint64_t low) {
   return convert(options, high) << format_of(options.type).bits | convert(options, low);
@@ -92,16 +105,22 @@ Decoded decode_from_integer(Mnemonic& mnemonic, FloatOptions options) {
 
 Decoded decode_between_floats(Mnemonic& mnemonic, FloatOptions options) {
   const Inputs inputs{{options.source}};
+  const bool plain = !options.ftz && !options.sat;
   if (options.type == options.source) {
     const std::optional<Rounding> rounding = take_integer_rounding(mnemonic);
-    if (!rounding) return lanewise<convert>(inputs, options);
+    if (!rounding)
+      return plain && !is_half(options.type) ? lanewise<unchanged>(inputs)
+                                             : lanewise<convert>(inputs, options);
     options.rounding = *rounding;
     return lanewise<to_integral>(inputs, options);
   }
   const std::optional<Rounding> rounding = take_rounding(mnemonic);
   if (!rounding && bits_of(options.type) < bits_of(options.source)) return {};
   options.rounding = rounding.value_or(Rounding::nearest_even);
-  if (options.source == Type::f32 && is_half(options.type) && !options.sat && !options.ftz) {
+  if (plain && options.type == Type::f32 && options.source == Type::bf16)
+    return vectorised<widen_bf16>(inputs);
+  if (options.type == Type::f16) options.ftz = false;  // whatever PTX says, the machine ignores it here
+  if (plain && options.source == Type::f32 && is_half(options.type)) {
     options.relu = mnemonic.take("relu");
     options.satfinite = mnemonic.take("satfinite");
   }

@@ -1,4 +1,4 @@
-// add, sub, div, rem, abs, neg, min, max and sad on integers.
+// add, sub, div, rem, abs, neg, min, max, sad, vabsdiff2 and vabsdiff4 on integers.
 #include "arithmetic/integer_types.hpp"
 #include "arithmetic/lanewise.hpp"
 
@@ -40,6 +40,23 @@ std::uint64_t magnitude(Typed options, std::uint64_t a) {
 
 std::uint64_t add_distance(Typed options, std::uint64_t a, std::uint64_t b, std::uint64_t c) {
   return c + (value_of(a, options.type) < value_of(b, options.type) ? b - a : a - b);
+}
+
+struct DistanceOptions {
+  std::uint8_t element_bits;
+  bool sums;
+};
+
+std::uint32_t distances_of_elements(DistanceOptions options, std::uint32_t a, std::uint32_t b,
+                                    std::uint32_t c) {
+  const auto mask = static_cast<std::uint32_t>(low_bits(options.element_bits));
+  std::uint32_t result = options.sums ? c : 0;
+  for (int shift = 0; shift < 32; shift += options.element_bits) {
+    const std::uint32_t x = a >> shift & mask;
+    const std::uint32_t y = b >> shift & mask;
+    result += (x < y ? y - x : x - y) << (options.sums ? 0 : shift);
+  }
+  return result;
 }
 
 template <class T>
@@ -124,6 +141,15 @@ Decoded decode_sad(Mnemonic& mnemonic, Counts) {
   const Type type = mnemonic.type();
   if (!is_number(type)) return {};
   return lanewise<add_distance>({{type, type, type}}, Typed{type});
+}
+
+// The only video instructions that the toolkit's SIMD intrinsics use. It emulates the others.
+Decoded decode_vabsdiff(Mnemonic& mnemonic, Counts) {
+  constexpr Type type = Type::u32;
+  if (mnemonic.type(0) != type || mnemonic.type(1) != type || mnemonic.type(2) != type) return {};
+  const std::uint8_t element_bits = mnemonic.opcode() == "vabsdiff2" ? 16 : 8;
+  return lanewise<distances_of_elements>({{type, type, type}},
+                                         DistanceOptions{element_bits, mnemonic.take("add")});
 }
 
 }  // namespace treefold::check::arithmetic

@@ -68,6 +68,12 @@ std::uint64_t round_unrounded(FloatOptions options, Unrounded value) {
   const Format format = format_of(options.type);
   const int least_normal = 1 - format.bias();
   const int leading = value.exponent + width_of(value.significand) - 1;
+  if (options.ftz && leading < least_normal) {
+    // It is flushed unless it reaches the least normal number when rounded to a normal number's precision.
+    const std::uint64_t digits = round_to_unit(options.rounding, value, leading - format.fraction_bits);
+    const int carry = static_cast<int>(digits >> (format.fraction_bits + 1));
+    if (leading + carry < least_normal) return finish_signed(options, value.negative, 0);
+  }
   const int scale = std::max(leading, least_normal);
   std::uint64_t magnitude = format.infinity();
   if (scale <= format.bias() + 1) {
