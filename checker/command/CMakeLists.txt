@@ -16,7 +16,7 @@ file(RELATIVE_PATH to_files ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LI
 set_property(SOURCE installation.cpp PROPERTY COMPILE_DEFINITIONS TREEFOLD_CHECK_FOLDER_FROM_COMMAND="${to_files}")
 
 # What the command puts into users' programs. In the build folder these lie beside it.
-add_library(treefold_check_opencl MODULE opencl/preload.cpp)
+add_library(treefold_check_opencl MODULE opencl/preload/buffers.cpp opencl/preload/launches.cpp)
 target_link_libraries(treefold_check_opencl PRIVATE ${CMAKE_DL_LIBS})
 set_target_properties(treefold_check_opencl PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 # A sanitizer's library insists on being loaded first.

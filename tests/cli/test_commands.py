@@ -17,7 +17,9 @@ def fnv1a(data):
 
 def test_version_and_help():
     assert re.fullmatch(rb"treefold \d+\.\d+\.\d+\n", output("--version"))
-    assert all(name in output("--help") for name in (b"reduce", b"scan", b"matvec", b"compare", b"devices"))
+    assert all(
+        name in output("--help") for name in (b"reduce", b"scan", b"matvec", b"compare", b"check", b"devices")
+    )
     assert b"--exclusive" in output("scan", "--help")
 
 

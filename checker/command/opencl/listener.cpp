@@ -1,6 +1,6 @@
 #include "command/opencl/listener.hpp"
 
-#include "command/opencl/preload.hpp"
+#include "command/opencl/preload/launch_line.hpp"
 #include "command/opencl/translation.hpp"
 #include "command/output/print.hpp"
 #include "report/text.hpp"
@@ -33,7 +33,12 @@ void OclgrindListener::end_entry() {
   Trace where;
   if (!entry.sites.empty() && entry.sites[0].place.line > 0) where.places = {entry.sites[0].place};
 
-  if (const auto finding = finding_for(entry)) {
+  if (only_stages_unwritten_value(entry)) {
+    staged_.try_emplace(entry.kernel, where);
+  } else if (auto finding = finding_for(entry)) {
+    if (const auto staged = staged_.find(entry.kernel);
+        staged != staged_.end() && finding->kind == Kind::uninitialized_read)
+      finding->notes.push_back({staged->second, "an unwritten value first went into local memory here"});
     outcome_.findings.push_back(*finding);
   } else if (entry.headline.starts_with(fatal_headline)) {
     add_fatal_error(entry.others.empty() ? entry.headline : entry.others[0], where);

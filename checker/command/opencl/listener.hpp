@@ -25,6 +25,7 @@ class OclgrindListener {
   Report& report_;
   Outcome outcome_;
   Words entry_;
+  std::map<std::string, Trace> staged_;  // by kernel, where it first stored an unwritten value locally
   std::string previous_error_line_;
   std::string failed_call_;
   bool has_unbuilt_program_ = false;

@@ -105,7 +105,16 @@ std::optional<Finding> described(const LogEntry& entry) {
   return std::nullopt;
 }
 
+// Such an entry gives the address of the copy's source, and its target is global.
+bool copies_structure(const LogEntry& entry) {
+  return contains(site_of(entry, 0).instruction, "llvm.memcpy");
+}
+
 }  // namespace
+
+bool only_stages_unwritten_value(const LogEntry& entry) {
+  return entry.headline.starts_with("Uninitialized value written to local") && !copies_structure(entry);
+}
 
 std::optional<Finding> finding_for(const LogEntry& entry) {
   std::optional<Finding> finding = described(entry);
@@ -113,11 +122,12 @@ std::optional<Finding> finding_for(const LogEntry& entry) {
   finding->where = trace_of(site_of(entry, 0));
   finding->kernel = entry.kernel;
   // Oclgrind judges a whole structure by the one that its first member begins.
-  if (finding->kind == Kind::uninitialized_read && contains(site_of(entry, 0).instruction, "llvm.memcpy")) {
+  if (finding->kind == Kind::uninitialized_read && copies_structure(entry)) {
+    finding->what = site_of(entry, 0).who + " copies a structure with unwritten members to global memory";
     finding->severity = Severity::warning;
     finding->advice =
-        "This copies a structure of which some bytes were never written, which is harmless if "
-        "nothing uses them; initialise all of it to be sure.";
+        "Initialise every member; if only the first member is copied, Oclgrind has mistaken it for the "
+        "whole.";
   }
   return finding;
 }

@@ -7,6 +7,9 @@
 
 namespace treefold::check {
 
+// That is no fault yet: Oclgrind follows the value on, and reports it again if it is used.
+bool only_stages_unwritten_value(const LogEntry& entry);
+
 // None if the entry is of no kind that we know. The places are those of its sites.
 std::optional<Finding> finding_for(const LogEntry& entry);
 
