@@ -42,7 +42,6 @@ install_test_tools() {
   need libgtest-dev has_header gtest/gtest.h
   need libeigen3-dev has_header eigen3/Eigen/Core
   need libtbb-dev has_header tbb/parallel_reduce.h
-  need nlohmann-json3-dev has_header nlohmann/json.hpp
   need libboost-dev has_header boost/compute/core.hpp
   need opencl-clhpp-headers has_header CL/opencl.hpp
   need ocl-icd-opencl-dev test -e "$("${CXX:-c++}" -print-file-name=libOpenCL.so)"

@@ -1,5 +1,6 @@
 #include "command/cuda/file_names.hpp"
 
+#include "command/output/characters.hpp"
 #include "report/text.hpp"
 
 namespace treefold::check {
@@ -47,7 +48,7 @@ Words FileNames::tame_source(const std::string& file) {
 
   const std::string options = top + "/options";
   write_file(options, escaped("-iquote" + tame_folder(folder_of(file))) +
-                          escaped(join("-fmacro-prefix-map=", copy, "=", file)));  // for __FILE__
+                          escaped(join("-fmacro-prefix-map=", copy, "=", harmless(file))));  // for __FILE__
   return {"-Xcompiler", "@" + options, copy};
 }
 

@@ -7,7 +7,7 @@ namespace {
 
 // From "Global(1,0,0) Local(1,0,0) Group(0,0,0)", or only the last of these.
 std::string who_in(std::string_view line) {
-  const std::string group = join("group (", before(after(line, "Group("), ")"), ")");
+  std::string group = join("group (", before(after(line, "Group("), ")"), ")");
   if (!contains(line, "Local(")) return group;
   return join("work-item (", before(after(line, "Local("), ")"), ") of ", group);
 }
