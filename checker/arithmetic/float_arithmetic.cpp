@@ -1,5 +1,5 @@
 // add, sub, mul, fma, mad, div, rcp and sqrt on floats. The host computes f32 and f64 where they round to
-// nearest and have no other modifier; all else goes through rounding.hpp.
+// nearest and do not saturate; all else goes through rounding.hpp.
 #include <cmath>
 
 #include "arithmetic/lanewise.hpp"
@@ -119,11 +119,38 @@ std::uint64_t square_root(FloatOptions options, std::uint64_t a) {
   return with_nans(options, round_square_root(options, x), x);
 }
 
+// For --use_fast_math. The host's result, flushed, is right unless it was rounded up to the least normal
+// number.
+template <auto on_host, auto exactly, class... Operands>
+std::uint64_t flushing_on_host(FloatOptions options, Operands... operands) {
+  constexpr Format format = format_of(Type::f32);
+  const std::uint64_t result = on_host(from_bits<float>(format.flushed(operands))...);
+  if (format.magnitude(result) == std::uint64_t{1} << format.fraction_bits)
+    return exactly(options, operands...);
+  return format.flushed(result);
+}
+
+Decoded find_flushing_on_host(std::string_view opcode, FloatOptions options) {
+  using Word = std::uint32_t;
+  const Inputs two{{Type::f32, Type::f32}};
+  if (opcode == "add") return lanewise<flushing_on_host<Host<float>::add, add, Word, Word>>(two, options);
+  if (opcode == "sub")
+    return lanewise<flushing_on_host<Host<float>::subtract, subtract, Word, Word>>(two, options);
+  if (opcode == "mul")
+    return lanewise<flushing_on_host<Host<float>::multiply, multiply, Word, Word>>(two, options);
+  if (opcode != "fma") return {};
+  return lanewise<flushing_on_host<Host<float>::multiply_add, multiply_add, Word, Word, Word>>(
+      {{Type::f32, Type::f32, Type::f32}}, options);
+}
+
 Computation find_rounded(std::string_view opcode, FloatOptions options) {
-  const bool plain = options.rounding == Rounding::nearest_even && !options.ftz && !options.sat &&
-                     !options.pair && options.source == Type::none;
-  if (plain && options.type == Type::f32) return find_on_host<float>(opcode, options.type);
+  const bool plain = options.rounding == Rounding::nearest_even && !options.sat && !options.pair &&
+                     options.source == Type::none;
   if (plain && options.type == Type::f64) return find_on_host<double>(opcode, options.type);
+  if (plain && options.type == Type::f32) {
+    if (!options.ftz) return find_on_host<float>(opcode, options.type);
+    if (const Decoded found = find_flushing_on_host(opcode, options)) return *found;
+  }
 
   const Type last = options.pair && options.type == Type::f32 ? Type::b64 : options.type;
   const Type leading = options.source == Type::none ? last : options.source;

@@ -75,18 +75,28 @@ std::uint64_t convert_pair(FloatOptions options, std::uint64_t pair) {
 }
 
 template <class To, class From>
-std::uint64_t from_integer_on_host(From a) {
+std::uint64_t cast_on_host(From a) {
   return std::bit_cast<std::conditional_t<sizeof(To) == 4, std::uint32_t, std::uint64_t>>(static_cast<To>(a));
+}
+
+template <class To, Type from>
+std::uint64_t convert_on_host(FloatOptions options, std::uint64_t a) {
+  const double value = to_double(format_of(from), a);
+  return std::isnan(value) ? convert_nan(options, a) : cast_on_host<To>(value);
+}
+
+Decoded find_on_host(FloatOptions options) {
+  const Inputs inputs{{options.source}};
+  const auto converts = [&](Type to, Type from) { return options.type == to && options.source == from; };
+  if (converts(Type::f32, Type::bf16)) return vectorised<widen_bf16>(inputs);
+  if (converts(Type::f32, Type::f16)) return vectorised<convert_on_host<float, Type::f16>>(inputs, options);
+  if (converts(Type::f32, Type::f64)) return vectorised<convert_on_host<float, Type::f64>>(inputs, options);
+  if (converts(Type::f64, Type::f32)) return vectorised<convert_on_host<double, Type::f32>>(inputs, options);
+  return {};
 }
 
 bool is_scalar_float(Type type) { return is_one_of(type, {Type::f16, Type::bf16, Type::f32, Type::f64}); }
 bool is_byte_pair(Type type) { return type == Type::e4m3x2 || type == Type::e5m2x2; }
-
-std::optional<Rounding> take_integer_rounding(Mnemonic& mnemonic) {
-  const int position = mnemonic.take_one_of({"rni", "rzi", "rmi", "rpi"});
-  if (position < 0) return {};
-  return static_cast<Rounding>(position);
-}
 
 Decoded decode_from_integer(Mnemonic& mnemonic, FloatOptions options) {
   const std::optional<Rounding> rounding = take_rounding(mnemonic);
@@ -98,8 +108,8 @@ Decoded decode_from_integer(Mnemonic& mnemonic, FloatOptions options) {
     return lanewise<from_integer>(inputs, options);
   }
   return with_integer_type(options.source, [&]<class T>(T) {
-    return options.type == Type::f32 ? lanewise<from_integer_on_host<float, T>>(inputs)
-                                     : lanewise<from_integer_on_host<double, T>>(inputs);
+    return options.type == Type::f32 ? lanewise<cast_on_host<float, T>>(inputs)
+                                     : lanewise<cast_on_host<double, T>>(inputs);
   });
 }
 
@@ -117,8 +127,9 @@ Decoded decode_between_floats(Mnemonic& mnemonic, FloatOptions options) {
   const std::optional<Rounding> rounding = take_rounding(mnemonic);
   if (!rounding && bits_of(options.type) < bits_of(options.source)) return {};
   options.rounding = rounding.value_or(Rounding::nearest_even);
-  if (plain && options.type == Type::f32 && options.source == Type::bf16)
-    return vectorised<widen_bf16>(inputs);
+  if (plain && options.rounding == Rounding::nearest_even) {
+    if (const Decoded found = find_on_host(options)) return found;
+  }
   if (options.type == Type::f16) options.ftz = false;  // whatever PTX says, the machine ignores it here
   if (plain && options.source == Type::f32 && is_half(options.type)) {
     options.relu = mnemonic.take("relu");

@@ -1,6 +1,8 @@
 // The layouts of PTX's floats, and what its modifiers do to operands and results.
 #pragma once
 
+#include <limits>
+
 #include "arithmetic/decoders.hpp"
 
 namespace treefold::check::arithmetic {
@@ -59,6 +61,7 @@ inline bool can_flush(Type type) { return is_f16(type) || type == Type::f32; }
 enum class Rounding : std::uint8_t { nearest_even, toward_zero, down, up, nearest_away };
 
 std::optional<Rounding> take_rounding(Mnemonic& mnemonic);
+std::optional<Rounding> take_integer_rounding(Mnemonic& mnemonic);
 
 struct FloatOptions {
   Type type = Type::none;
@@ -75,7 +78,19 @@ struct FloatOptions {
 };
 
 // Exact, but for a NaN's payload. Bits past the format's are ignored.
-double to_double(Format format, std::uint64_t bits);
+inline double to_double(Format format, std::uint64_t bits) {
+  if (format.bits == 64) return std::bit_cast<double>(bits);
+  if (format.is_nan(bits)) return std::numeric_limits<double>::quiet_NaN();
+  const double sign = (bits & format.sign()) != 0 ? -1 : 1;
+  const std::uint64_t magnitude = format.magnitude(bits);
+  if (magnitude == format.infinity()) return sign * std::numeric_limits<double>::infinity();
+
+  // A subnormal has the scale of the least normal, and no leading one.
+  const std::uint64_t exponent = std::max<std::uint64_t>(magnitude >> format.fraction_bits, 1);
+  const std::uint64_t significand = magnitude - ((exponent - 1) << format.fraction_bits);
+  const auto unit = std::bit_cast<double>((exponent + 1023 - format.bias() - format.fraction_bits) << 52);
+  return sign * static_cast<double>(significand) * unit;
+}
 
 inline double read_operand(FloatOptions options, std::uint64_t bits) {
   const Format format = format_of(options.type);

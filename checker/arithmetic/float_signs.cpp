@@ -13,12 +13,12 @@ std::uint64_t nan_result(Format format, std::uint64_t operand) {
 
 std::uint64_t absolute(FloatOptions options, std::uint64_t a) {
   const Format format = format_of(options.type);
-  return format.is_nan(a) ? nan_result(format, a) : finish_result(options, format.magnitude(a));
+  return format.is_nan(a) ? nan_result(format, a) : format.magnitude(options.ftz ? format.flushed(a) : a);
 }
 
 std::uint64_t negate(FloatOptions options, std::uint64_t a) {
   const Format format = format_of(options.type);
-  return format.is_nan(a) ? nan_result(format, a) : finish_result(options, a ^ format.sign());
+  return format.is_nan(a) ? nan_result(format, a) : format.sign() ^ (options.ftz ? format.flushed(a) : a);
 }
 
 std::uint64_t copy_sign(FloatOptions options, std::uint64_t sign, std::uint64_t magnitude) {
@@ -52,10 +52,21 @@ std::uint64_t extreme_of_three(FloatOptions options, std::uint64_t a, std::uint6
   return extreme<maximum>(options, extreme<maximum>(options, a, b), c);
 }
 
+// With the type known and no modifiers, the compiler folds most of the function away.
+template <auto function, Type type, class... Operands>
+std::uint64_t unmodified(Operands... operands) {
+  return function(FloatOptions{type}, operands...);
+}
+
 template <bool maximum>
 Computation find_extreme(FloatOptions options, bool three_inputs) {
   const Type type = options.type;
   if (three_inputs) return lanewise<ternary<extreme_of_three<maximum>>>({{type, type, type}}, options);
+  if (type == Type::f64)
+    return vectorised<unmodified<extreme<maximum>, Type::f64, std::uint64_t, std::uint64_t>>({{type, type}});
+  if (type == Type::f32 && !options.ftz && !options.keeps_nan && !options.abs) {
+    return vectorised<unmodified<extreme<maximum>, Type::f32, std::uint32_t, std::uint32_t>>({{type, type}});
+  }
   return lanewise<binary<extreme<maximum>>>({{type, type}, spread_of(type)}, options);
 }
 
