@@ -127,7 +127,8 @@ Decoded decode_between_floats(Mnemonic& mnemonic, FloatOptions options) {
   const std::optional<Rounding> rounding = take_rounding(mnemonic);
   if (!rounding && bits_of(options.type) < bits_of(options.source)) return {};
   options.rounding = rounding.value_or(Rounding::nearest_even);
-  if (plain && options.rounding == Rounding::nearest_even) {
+  const bool widens = bits_of(options.type) > bits_of(options.source);
+  if (plain && (widens || options.rounding == Rounding::nearest_even)) {
     if (const Decoded found = find_on_host(options)) return found;
   }
   if (options.type == Type::f16) options.ftz = false;  // whatever PTX says, the machine ignores it here

@@ -123,16 +123,15 @@ TEST(Results, OfPairsOfF32AreThoseOfEach) {
 }
 
 TEST(Results, OfMixedPrecisionAreThoseOfConvertingFirst) {
-  for (const std::string narrow : {".f16", ".bf16"}) {
-    for (const Form& form : expand_forms("{add,sub}{,.rz,.rm.sat}.f32" + narrow + " A = B A\n" +
-                                         "fma.{rn,rp.sat}.f32" + narrow + " A = B B A")) {
-      Columns widened = samples_for(form);
-      for (std::size_t index = 0; index + 1 < widened.size(); ++index) {
-        widened[index] = results_of("cvt.f32" + narrow + " A = B", {widened[index]});
-      }
-      EXPECT_TRUE(compute(form, samples_for(form))[0] == results_of(name_with(form, narrow, ""), widened))
-          << form.name;
+  for (const Form& form : expand_forms("{add,sub}{,.rz,.rm.sat}.f32.{f16,bf16} A = B A\n"
+                                       "fma.{rn,rp.sat}.f32.{f16,bf16} A = B B A")) {
+    const std::string narrow = form.mnemonic.substr(form.mnemonic.rfind('.'));
+    Columns widened = samples_for(form);
+    for (std::size_t index = 0; index + 1 < widened.size(); ++index) {
+      widened[index] = results_of("cvt.f32" + narrow + " A = B", {widened[index]});
     }
+    EXPECT_TRUE(compute(form, samples_for(form))[0] == results_of(name_with(form, narrow, ""), widened))
+        << form.name;
   }
 }
 
