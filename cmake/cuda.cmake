@@ -30,4 +30,8 @@ if(TREEFOLD_CUDA)
   set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
   set(CMAKE_CUDA_STANDARD 20)
   add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra>")
+  if(TREEFOLD_TESTS)
+    # The checker reads the kernels' PTX out of the tests' own programs.
+    add_compile_options($<$<COMPILE_LANGUAGE:CUDA>:--no-compress>)
+  endif()
 endif()

@@ -26,6 +26,7 @@ Type type_named(std::string_view word) {
   return found == types.end() ? Type::none : static_cast<Type>(found - types.begin());
 }
 
+std::string_view name_of(Type type) { return types[static_cast<std::size_t>(type)].name; }
 int bits_of(Type type) { return types[static_cast<std::size_t>(type)].bits; }
 
 Mnemonic::Mnemonic(std::string_view text) : opcode_(text.substr(0, text.find('.'))) {

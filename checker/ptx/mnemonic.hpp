@@ -20,6 +20,7 @@ enum class Type : std::uint8_t {
 
 // Type::none if the word, which has no dot, names no type.
 Type type_named(std::string_view word);
+std::string_view name_of(Type type);
 int bits_of(Type type);
 inline int bytes_of(Type type) { return (bits_of(type) + 7) / 8; }
 inline bool is_signed(Type type) { return type >= Type::s8 && type <= Type::s16x2; }

@@ -1,0 +1,53 @@
+// Collects what the listeners find. A fault is put into words once, and after that only counted.
+#pragma once
+
+#include <functional>
+#include <map>
+
+#include "machine/machine.hpp"
+
+namespace treefold::check {
+
+class Findings {
+ public:
+  struct Key {
+    Kind kind;
+    std::uint64_t place;
+    std::uint64_t other_place = 0;
+    int variant = 0;
+    auto operator<=>(const Key&) const = default;
+  };
+
+  template <class Describe>
+  void add(const Key& key, const Describe& describe, std::int64_t count = 1) {
+    const auto [entry, is_new] = all_.try_emplace(key);
+    Finding& finding = entry->second;
+    if (is_new) {
+      finding = describe();
+      finding.kind = key.kind;
+      finding.count = 0;
+    }
+    if (finding.count == 0) unsent_.push_back(&finding);
+    finding.count += count;
+  }
+
+  // Each that has occurred since the last call, with the count since then.
+  void send(const std::function<void(const Finding&)>& receive);
+
+ private:
+  std::map<Key, Finding> all_;
+  std::vector<Finding*> unsent_;
+};
+
+// For a key, where the place is in the host's code.
+std::uint64_t number_for(const Trace& trace);
+
+// A finding at a kernel's instruction, with only its place and its kernel filled in.
+Finding finding_at(const Machine& machine, Site site, Serial block);
+
+// "byte 12 of shared 'cell'"
+std::string name_of_byte(const Nameplate& memory, std::int64_t offset);
+// Adds where it was allocated, if that is known.
+void note_allocation(Finding& finding, const Nameplate& memory);
+
+}  // namespace treefold::check

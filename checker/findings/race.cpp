@@ -1,0 +1,239 @@
+#include "findings/race.hpp"
+
+namespace treefold::check {
+namespace {
+
+using Order = Ordering::Order;
+
+std::uint16_t flags_of(const Access& access) {
+  const MemoryForm& form = access.form;
+  const auto flag = [](bool holds, Record::Flags bit) { return holds ? bit : 0; };
+  return static_cast<std::uint16_t>(flag(access.kind != Access::Kind::read, Record::writes) |
+                                    flag(form.strength != Strength::weak, Record::strong) |
+                                    flag(form.scope == Scope::block, Record::block_scoped) |
+                                    flag(form.strength == Strength::atomic, Record::atomic) |
+                                    flag(form.watches && form.strength != Strength::weak, Record::watches) |
+                                    flag(access.kind == Access::Kind::incoming, Record::incoming));
+}
+
+// Volatile makes a flag sound, but not data, which needs a barrier or a fence like any other.
+bool is_volatile_data(const Record& record) {
+  return !record.is(Record::writes) && !record.is(Record::atomic) && !record.is(Record::watches);
+}
+
+Party party_of(const Record& record) {
+  return {record.block, record.thread, record.site, record.is(Record::writes), record.is(Record::atomic)};
+}
+
+}  // namespace
+
+History& RaceListener::history_of(const Region& region) {
+  return histories_.try_emplace(&region, machine_.memory, region.bytes()).first->second;
+}
+
+void RaceListener::forget_if_all_are_over(const Precedence& precedence) {
+  if (!precedence.all_are_over) return;
+  histories_.clear();
+  spans_.clear();
+}
+
+void RaceListener::launch_started(const Operation& /*launch*/, const Precedence& precedence) {
+  forget_if_all_are_over(precedence);
+  overlaps_others_ = !precedence.follows_all;
+  agreeing_.clear();
+}
+
+void RaceListener::launch_ended() {
+  for (const auto& [key, suspect] : std::exchange(suspects_, {}))
+    if (!guesses_.contains(suspect.read))
+      findings_.add(key, [&finding = suspect.finding] { return finding; }, suspect.count);
+}
+
+void RaceListener::region_dropped(const Region& region) {
+  histories_.erase(&region);
+  spans_.erase(&region);
+}
+
+void RaceListener::report(const Race& race) {
+  const auto place_of = [&](const Party& party) {
+    return party.site != no_site ? party.site : number_for(machine_.operation_of(party.block).where);
+  };
+  const Findings::Key key = {Kind::race, place_of(race.earlier), place_of(race.later),
+                             static_cast<int>(race.hazard)};
+  const Party& read = race.later.writes ? race.earlier : race.later;
+  const Party& write = race.later.writes ? race.later : race.earlier;
+  if (read.writes || read.is_atomic || !write.is_atomic)
+    return findings_.add(key, [&] { return describe(machine_, race); });
+  if (guesses_.contains(read.site)) return;
+  const auto [entry, is_new] = suspects_.try_emplace(key);
+  if (is_new) entry->second = {describe(machine_, race), read.site, 0};
+  ++entry->second.count;
+}
+
+std::optional<Hazard> RaceListener::hazard_between(const Record& earlier, const Touch& touch) const {
+  const Record& later = touch.record;
+  if (earlier.is(Record::incoming) && earlier.block == later.block) return Hazard::still_copying;
+  if (touch.observer.plainly_follows(earlier.stamp(), touch.lane)) return std::nullopt;
+  Hazard hazard = Hazard::unordered;
+  if (earlier.is(Record::strong) && later.is(Record::strong)) {
+    const bool out_of_scope =
+        earlier.block != later.block && (earlier.is(Record::block_scoped) || later.is(Record::block_scoped));
+    if (!out_of_scope && !is_volatile_data(earlier) && !is_volatile_data(later)) return std::nullopt;
+    hazard = out_of_scope ? Hazard::narrow_scope : Hazard::only_volatile;
+  }
+  if (!earlier.is(Record::writes) && touch.observer.converged_since(earlier.stamp(), touch.lane))
+    return std::nullopt;
+  switch (touch.observer.order_of(earlier.stamp(), touch.lane)) {
+    case Order::before: return std::nullopt;
+    case Order::unacquired:  // a write waits for the branch before it, and a strong read is not cached
+      if (later.is(Record::writes) || later.is(Record::strong)) return std::nullopt;
+      return Hazard::unacquired;
+    case Order::none: break;
+  }
+  if (later.is(Record::writes)) return hazard;
+  const auto agreed =
+      agreeing_.find({later.block, later.thread / warp_size, touch.access.region.base() + touch.offset});
+  if (agreed != agreeing_.end() && has_lane(agreed->second, touch.lane) && !earlier.is(Record::atomic))
+    return std::nullopt;
+  return hazard;
+}
+
+// Threads may all store the same value, and each may then read it.
+bool RaceListener::repeats_a_write(const Touch& touch) {
+  if (touch.access.kind != Access::Kind::write || !has_lane(touch.access.unchanged, touch.lane)) return false;
+  bool repeats = false;
+  for (std::size_t plane = History::first_write; plane < History::first_read; ++plane) {
+    const Record* earlier = touch.part.find(plane);
+    if (earlier == nullptr || !hazard_between(*earlier, touch)) continue;
+    if (earlier->is(Record::atomic) || earlier->is(Record::incoming)) return false;
+    for (const Record* record : {earlier, &touch.record})
+      agreeing_[{record->block, record->thread / warp_size, touch.access.region.base() + touch.offset}] |=
+          lane_bit(record->thread % warp_size);
+    repeats = true;
+  }
+  return repeats;
+}
+
+void RaceListener::check_closely(Touch& touch) {
+  for (std::size_t plane = History::first_read; plane < History::planes; ++plane) {
+    const Record* read = touch.part.find(plane);
+    if (read == nullptr) continue;
+    // A flag's word may hold a value too, which is read again.
+    if (read->is(Record::watches) && !touch.record.is(Record::writes)) touch.record.flags |= Record::watches;
+    if (touch.access.form.retries && !read->is(Record::atomic) && touch.observer.is_own_warp(read->stamp()))
+      guesses_.insert(read->site);
+  }
+  if (repeats_a_write(touch)) return;
+  const std::size_t end = touch.record.is(Record::writes) ? History::planes : History::first_read;
+  for (std::size_t plane = History::first_write; plane < end; ++plane) {
+    const Record* earlier = touch.part.find(plane);
+    if (earlier == nullptr) continue;
+    if (const auto hazard = hazard_between(*earlier, touch))
+      report({*hazard, party_of(*earlier), party_of(touch.record), touch.access.region.nameplate(),
+              touch.offset});
+  }
+}
+
+inline void RaceListener::check(Touch& touch) {
+  const auto is_past = [&](std::size_t plane) {
+    const Record* record = touch.part.find(plane);
+    return record == nullptr || (touch.observer.plainly_follows(record->stamp(), touch.lane) &&
+                                 !(record->is(Record::incoming) && record->block == touch.record.block));
+  };
+  const bool writes = touch.record.is(Record::writes);
+  const bool writes_are_past = is_past(History::first_write) && is_past(History::first_write + 1);
+  const bool reads_matter = writes && !(is_past(History::first_read) && is_past(History::first_read + 1));
+  if (!writes_are_past || reads_matter || touch.record.is(Record::strong)) check_closely(touch);
+
+  const std::size_t first = writes ? History::first_write : History::first_read;
+  bool replaces_oldest = is_past(first);
+  if (!replaces_oldest && (overlaps_others_ || touch.observer.knows_more()))
+    replaces_oldest = touch.observer.order_of(touch.part.find(first)->stamp(), touch.lane) == Order::before;
+  touch.part.put(replaces_oldest ? first : first + 1, touch.record);
+}
+
+void RaceListener::accessed(const Access& access) {
+  const Ordering::Observer observer = ordering_.observer(access.warp);
+  History& history = history_of(access.region);
+  const std::uint16_t flags = flags_of(access);
+  for_each_lane(access.lanes, [&](int lane) {
+    const Stamp stamp = observer.stamp(lane);
+    history.for_each_part(
+        access.offsets[static_cast<std::size_t>(lane)], access.bytes,
+        [&](const History::Part& part, std::uint64_t offset) {
+          Touch touch = {access, observer, part,
+                         lane,   offset,   {stamp.block, stamp.time, access.site, stamp.thread, flags}};
+          check(touch);
+        });
+  });
+  if (overlaps_others_) check_against_transfers(access, observer);
+}
+
+void RaceListener::delivered(const Warp& warp, int waiting_lane, const Delivery& delivery) {
+  const Stamp stamp = ordering_.observer(warp).stamp(waiting_lane);
+  history_of(*delivery.region)
+      .for_each_part(
+          delivery.offset, delivery.bytes, [&](const History::Part& part, std::uint64_t /*offset*/) {
+            for (std::size_t plane = History::first_write; plane < History::first_read; ++plane) {
+              Record* record = part.find(plane);
+              if (record != nullptr && record->is(Record::incoming) && record->block == stamp.block)
+                *record = {stamp.block, stamp.time, record->site, stamp.thread, Record::writes};
+            }
+          });
+}
+
+void RaceListener::check_against_transfers(const Access& access, const Ordering::Observer& observer) {
+  const auto spans = spans_.find(&access.region);
+  if (spans == spans_.end()) return;
+  const bool writes = access.kind != Access::Kind::read;
+  for (const Span& span : spans->second) {
+    if ((!span.writes && !writes) || observer.follows(*span.operation)) continue;
+    for_each_lane(access.lanes, [&](int lane) {
+      const std::uint64_t offset = access.offsets[static_cast<std::size_t>(lane)];
+      if (offset >= span.end || offset + static_cast<std::uint64_t>(access.bytes) <= span.start) return;
+      const Party thread = {access.warp.id(lane).block, access.warp.thread(lane), access.site, writes, false};
+      report({Hazard::unordered,
+              {span.operation->first_serial, 0, no_site, span.writes, false},
+              thread,
+              access.region.nameplate(),
+              offset});
+    });
+  }
+}
+
+void RaceListener::transferred(const Transfer& transfer) {
+  forget_if_all_are_over(transfer.precedence);
+  const Span span = {&transfer.operation, transfer.offset,
+                     transfer.offset + static_cast<std::uint64_t>(transfer.bytes), transfer.writes};
+  const Party later = {transfer.operation.first_serial, 0, no_site, transfer.writes, false};
+  const auto check_against = [&](const Party& earlier, std::uint64_t offset) {
+    if (earlier.block != later.block && (earlier.writes || later.writes) &&
+        !is_over(machine_.operation_of(earlier.block), transfer.precedence.after))
+      report({Hazard::unordered, earlier, later, transfer.region.nameplate(), offset});
+  };
+  std::vector<Span>& spans = spans_[&transfer.region];
+  if (!transfer.precedence.follows_all) {
+    for (const Span& other : spans) {
+      if (other.start < span.end && span.start < other.end)
+        check_against({other.operation->first_serial, 0, no_site, other.writes, false},
+                      std::max(span.start, other.start));
+    }
+    if (const auto history = histories_.find(&transfer.region); history != histories_.end()) {
+      history->second.for_each_part(
+          span.start, transfer.bytes, [&](const History::Part& part, std::uint64_t offset) {
+            for (std::size_t plane = 0; plane < History::planes; ++plane) {
+              if (const Record* record = part.find(plane))
+                check_against(
+                    {record->block, record->thread, record->site, record->is(Record::writes), false}, offset);
+            }
+          });
+    }
+  }
+  std::erase_if(spans, [&](const Span& other) {
+    return other.start >= span.start && other.end <= span.end && other.writes == span.writes &&
+           other.operation->stream == span.operation->stream;
+  });
+  spans.push_back(span);
+}
+
+}  // namespace treefold::check

@@ -1,0 +1,9 @@
+// Says where the program was when a signal killed it.
+#pragma once
+
+namespace treefold::check {
+
+// The program may put its own handlers in their place.
+void watch_for_crashes();
+
+}  // namespace treefold::check
