@@ -3,6 +3,8 @@
 set -euo pipefail
 scripts=$(dirname "$(readlink -f "$0")")/../../scripts
 source "$scripts/common.sh"
+# shellcheck source=tests/install/checker.sh
+source "$root/tests/install/checker.sh"
 build_folder=${1:?usage: tests/install/check.sh BUILD_FOLDER}
 
 scratch=$(mktemp -d)
@@ -23,6 +25,7 @@ build_and_run() {
 quietly cmake --install "$build_folder" --prefix "$scratch/staged"
 mv "$scratch/staged" "$scratch/prefix"
 "$scratch/prefix/bin/treefold" --version
+check_the_checker "$scratch/prefix/bin/treefold" "$scratch/prefix"
 build_and_run installed "-DCMAKE_PREFIX_PATH=$scratch/prefix"
 if grep -F "$root/" "$scratch/installed/build.ninja"; then die "the installed package points into the checkout"; fi
 

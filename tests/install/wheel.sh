@@ -4,6 +4,8 @@
 set -euo pipefail
 scripts=$(dirname "$(readlink -f "$0")")/../../scripts
 source "$scripts/common.sh"
+# shellcheck source=tests/install/checker.sh
+source "$root/tests/install/checker.sh"
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
@@ -33,6 +35,7 @@ install_and_use() {
   "$1/bin/python" example.py
   "$1/bin/python" -c 'import numpy; numpy.save("numbers.npy", numpy.arange(101))'
   [[ $(PATH=$scratch/$1/bin:$PATH && treefold reduce numbers.npy) == 5050 ]] || die "$1: the command is wrong"
+  check_the_checker "$scratch/$1/bin/treefold" "$scratch/$1"
   echo "$1: installs, and runs the README's example and the command"
 }
 

@@ -1,6 +1,5 @@
 #include "command/cuda/build.hpp"
 
-#include <algorithm>
 #include <stdexcept>
 
 #include "command/cuda/stubs.hpp"
@@ -24,10 +23,8 @@ class Builder {
   Build build() {
     make_folders(folder_);
     Words objects;
-    std::vector<Words> sources = recipe_.sources;
-    if (recipe_.flags.is_relocatable) compile_as_one(sources, objects);
     bool has_compiled = true;
-    for (const Words& source : sources) {
+    for (const Words& source : recipe_.sources) {
       objects.push_back(join(folder_, "/", objects.size(), ".o"));
       has_compiled &= compile(source, objects.back());
     }
@@ -67,32 +64,6 @@ class Builder {
     extend(words, recipe_.flags.language);
     extend(words, source);
     return keep(nvcc(words));
-  }
-
-  // nvlink joins machine code, and nothing joins PTX. So the CUDA files are included in one, unless their
-  // private names clash. Those that it compiles are taken from `sources`.
-  void compile_as_one(std::vector<Words>& sources, Words& objects) {
-    const auto is_cuda = [&](const Words& source) {
-      return source.back().ends_with(".cu") || !recipe_.flags.language.empty();
-    };
-    if (std::count_if(sources.begin(), sources.end(), is_cuda) < 2) return;
-    Words whole;
-    std::string includes;
-    for (const Words& source : sources) {
-      if (!is_cuda(source)) continue;
-      const std::string& file = source.back();
-      includes += join("#include \"", file.starts_with('/') ? "" : real_path(".") + "/", file, "\"\n");
-      whole.insert(whole.end(), source.begin(), source.end() - 1);
-    }
-    whole.push_back(folder_ + "/whole.cu");
-    write_file(whole.back(), includes);
-    if (compile(whole, folder_ + "/whole.o")) {
-      objects.push_back(folder_ + "/whole.o");
-      std::erase_if(sources, is_cuda);
-    } else {
-      build_ = Build();
-      build_.has_unlinked_modules = true;
-    }
   }
 
   // Only the linker knows what the objects and the user's libraries leave undefined, so it is asked by

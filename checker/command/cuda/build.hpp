@@ -33,7 +33,6 @@ struct Build {
   std::string program;  // empty if it failed
   std::string output;   // the compiler's errors and warnings
   std::map<std::string, int> registers;
-  bool has_unlinked_modules = false;  // the device code of one file then cannot reach another's
 };
 
 // Two threads may call it at once, with different flavours.

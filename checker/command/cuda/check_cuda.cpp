@@ -63,11 +63,6 @@ void build_and_run(const Recipe& recipe, Runner& runner) {
   runner.settings.registers = own.registers;
   if (!debug || only != Flavour::debug) {
     runner.run(own.program, recipe.own_flavour());
-    if (own.has_unlinked_modules && runner.report.runs.back().was_stopped) {
-      runner.report.notes.push_back(
-          {.text = "the .cu files do not compile when included in one, so device code in one of them cannot "
-                   "use another's functions or variables"});
-    }
     if (!is_worth_repeating(runner.report.runs.back())) return;
   }
 

@@ -20,7 +20,7 @@ void stub_NAME() { treefold_check_unknown_call("NAME"); abort(); }
 )";
 
 // With -rdc=true each file calls a function that nvlink would have written, to register machine code for the
-// whole program. This registers the file's own PTX instead.
+// whole program. This registers the file's own PTX instead, and the runtime links the modules.
 constexpr std::string_view relocatable_module = R"(
 extern "C" void NAME(void (*register_contents)(void**), void* binary, void*, void (*)(void*)) {
   void** module = register_module(binary);

@@ -15,9 +15,9 @@ LogSite site_of(const LogEntry& entry, std::size_t index) {
 
 Trace trace_of(const LogSite& site) { return site.place.line > 0 ? Trace{{site.place}} : Trace(); }
 
-// Oclgrind keeps a buffer's number in the top 16 bits of an address.
+// Oclgrind keeps a buffer's number in the top 16 bits of an address, or for private memory 32.
 std::string with_offset(std::string_view text) {
-  constexpr int offset_bits = 48;
+  const int offset_bits = contains(text, "private memory") ? 32 : 48;
   constexpr std::string_view marker = " memory address 0x";
   const std::string_view digits = after(text, marker);
   std::uint64_t address = 0;

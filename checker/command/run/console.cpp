@@ -28,10 +28,7 @@ std::size_t terminal_width() {
 
 }  // namespace
 
-Console::Console(int output)
-    : output_(output),
-      is_merged_(are_one_file(output, STDERR_FILENO)),
-      next_progress_(Clock::now() + silence_at_first) {}
+Console::Console(int output) : output_(output), is_merged_(are_one_file(output, STDERR_FILENO)) {}
 
 Console::~Console() {
   erase_progress();
@@ -52,6 +49,8 @@ void Console::write_errors(std::string_view text) {
   write_all(STDERR_FILENO, text);
   errors_are_mid_line_ = !text.ends_with('\n');
 }
+
+void Console::begin_run() { next_progress_ = Clock::now() + silence_at_first; }
 
 void Console::show_progress(const std::string& text) {
   if (Clock::now() < next_progress_) return;

@@ -22,7 +22,9 @@ class Console {
 
   void write_output(std::string_view text);
   void write_errors(std::string_view text);
-  // Shows nothing at first. Then it rewrites one line on a terminal, and elsewhere adds one now and then.
+  // A run that is short shows no progress.
+  void begin_run();
+  // Rewrites one line on a terminal, and elsewhere adds one now and then.
   void show_progress(const std::string& text);
 
  private:

@@ -27,6 +27,7 @@ Exit run_program(const Run& run, Input& input, Console& console) {
     streams.output = (console.is_merged() ? errors : output).theirs.number();
     streams.errors = errors.theirs.number();
   }
+  console.begin_run();
   Process process(run.invocation, streams);
 
   LineBuffer log_lines, error_lines;
