@@ -6,6 +6,20 @@
 
 namespace treefold::check {
 
+Finding& Findings::keep(Kind kind, Finding finding) {
+  finding.kind = kind;
+  finding.count = 0;
+  std::string places =
+      join(name_of(kind), static_cast<int>(finding.severity), finding.kernel, finding.advice);
+  const auto add_trace = [&](const Trace& trace) {
+    for (const Place& place : trace.places) places += join("\n", place.file, ":", place.line);
+    places += join("\n", number_for(trace));
+  };
+  add_trace(finding.where);
+  if (!finding.notes.empty()) add_trace(finding.notes.front().where);
+  return by_places_.try_emplace(std::move(places), std::move(finding)).first->second;
+}
+
 void Findings::send(const std::function<void(const Finding&)>& receive) {
   for (Finding* finding : std::exchange(unsent_, {})) {
     receive(*finding);

@@ -20,22 +20,21 @@ class Findings {
 
   template <class Describe>
   void add(const Key& key, const Describe& describe, std::int64_t count = 1) {
-    const auto [entry, is_new] = all_.try_emplace(key);
-    Finding& finding = entry->second;
-    if (is_new) {
-      finding = describe();
-      finding.kind = key.kind;
-      finding.count = 0;
-    }
-    if (finding.count == 0) unsent_.push_back(&finding);
-    finding.count += count;
+    Finding*& finding = by_key_[key];
+    if (finding == nullptr) finding = &keep(key.kind, describe());
+    if (finding->count == 0) unsent_.push_back(finding);
+    finding->count += count;
   }
 
   // Each that has occurred since the last call, with the count since then.
   void send(const std::function<void(const Finding&)>& receive);
 
  private:
-  std::map<Key, Finding> all_;
+  // Unrolled code has many sites for one line, and their findings are kept as one.
+  Finding& keep(Kind kind, Finding finding);
+
+  std::map<Key, Finding*> by_key_;
+  std::map<std::string, Finding> by_places_;
   std::vector<Finding*> unsent_;
 };
 

@@ -13,7 +13,8 @@ struct Record {
     block_scoped = 4,
     atomic = 8,    // and not merely volatile
     watches = 16,  // as a flag is read
-    incoming = 32
+    incoming = 32,
+    had_no_value = 64  // a strong write to global memory that nothing had set before the launch
   };
 
   Serial block;  // 0 if there is none

@@ -60,7 +60,7 @@ class OrderDependence : public Reporter {
   void floats_added(const FloatAddition& addition) override {
     const Access& access = addition.access;
     if (held_ == most_addends) launch_ended();
-    const Ordering::Observer observer = ordering_.observer(access.warp);
+    const Ordering::Observer observer = ordering_.observer(access.warp, access.region);
     const Stamp stamp = observer.stamp(addition.lane);
     const bool is_shared = access.region.storage() == Storage::shared;
     Sum& sum = sums_[reinterpret_cast<std::uintptr_t>(access.region.data()) + addition.offset];

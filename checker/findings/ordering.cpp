@@ -54,16 +54,25 @@ void Ordering::Meetings::add(Lanes lanes, Lanes whole_warp, Time time) {
   for_each_lane(lanes, [&](std::size_t lane) { pairs[lane] = latest; });
 }
 
-Ordering::Observer::Observer(const Ordering& ordering, const Warp& warp)
+Ordering::Observer::Observer(const Ordering& ordering, const Warp& warp, const Region& region)
     : ordering_(ordering),
       block_(ordering.clock_of(warp.block())),
       warp_(block_.warps[static_cast<std::size_t>(warp.index())]),
       first_thread_(warp.thread(0)),
-      settled_(ordering.precedence_.follows_all ? ordering.first_serial_ : 1) {}
+      settled_(ordering.precedence_.follows_all ? ordering.first_serial_ : 1) {
+  // Other blocks' records there are from before it was this block's.
+  if (region.storage() == Storage::shared) settled_ = UINT32_MAX;
+}
 
 bool Ordering::Observer::follows(const Operation& operation) const {
   const Precedence& precedence = ordering_.precedence_;
   return is_over(operation, warp_.awaited_earlier_launches ? precedence.after : precedence.early);
+}
+
+bool Ordering::Observer::may_have_heard_since(const Stamp& stamp) const {
+  const std::size_t index = stamp.block - ordering_.first_serial_;
+  return block_.has_polled && stamp.block != block_.serial && index < ordering_.last_signals_.size() &&
+         stamp.time <= ordering_.last_signals_[index];
 }
 
 Ordering::Order Ordering::Observer::order_of(const Stamp& stamp, int lane) const {
@@ -80,6 +89,7 @@ Ordering::Order Ordering::Observer::order_of(const Stamp& stamp, int lane) const
 void Ordering::launch_started(const Operation& launch, const Precedence& precedence) {
   first_serial_ = launch.first_serial;
   precedence_ = precedence;
+  last_signals_.clear();
   if (!released_.empty()) released_ = {};
 }
 
@@ -89,6 +99,7 @@ void Ordering::block_started(const Block& block) {
   clock.serial = block.serial();
   clock.now = 1;
   clock.barrier = 0;
+  clock.has_polled = false;
   clock.warps.resize(static_cast<std::size_t>(block.warp_count()));
   for (WarpClock& warp : clock.warps) {
     warp.synchronised.add(0, 0, 0);
@@ -139,8 +150,14 @@ void Ordering::accessed(const Access& access) {
   const MemoryForm& form = access.form;
   if (form.strength == Strength::weak) return;
   BlockClock& clock = clock_of(access.warp.block());
-  if (!form.releases && clock.threads.empty() && released_.empty()) return;
   const bool reaches_device = form.scope == Scope::device && access.region.storage() != Storage::shared;
+  if (reaches_device) {
+    clock.has_polled |= form.watches;
+    const auto index = static_cast<std::size_t>(access.warp.block().index());
+    last_signals_.resize(std::max(last_signals_.size(), index + 1));
+    if (access.kind != Access::Kind::read) last_signals_[index] = clock.now++;
+  }
+  if (!form.releases && clock.threads.empty() && released_.empty()) return;
   for_each_lane(access.lanes, [&](int lane) {
     Views& views = views_of(access.warp, lane);
     if (access.kind != Access::Kind::write) {

@@ -53,6 +53,7 @@ class Ordering : public Listener {
     Serial serial = 0;
     Time now = 1;
     Time barrier = 0;
+    bool has_polled = false;  // in global memory
     std::vector<WarpClock> warps;
     std::vector<Views> threads;  // empty until one needs it
     std::array<Views, barrier_count> at_barriers;
@@ -62,7 +63,7 @@ class Ordering : public Listener {
  public:
   enum class Order { before, unacquired, none };
 
-  // How things stand for one warp, until it next synchronises.
+  // How things stand for one warp and one region, until it next synchronises.
   class Observer {
    public:
     [[nodiscard]] Stamp stamp(int lane) const {
@@ -83,12 +84,15 @@ class Ordering : public Listener {
     [[nodiscard]] bool converged_since(const Stamp& stamp, int lane) const {
       return is_own_warp(stamp) && warp_.converged.cover(stamp, lane);
     }
+    // So has a block that sets a flag, even with no fence, as CUB's algorithms in place assume. Which flags
+    // this block has looked at is not kept.
+    [[nodiscard]] bool may_have_heard_since(const Stamp& stamp) const;
     [[nodiscard]] bool knows_more() const { return !block_.threads.empty(); }  // than the quick test
     [[nodiscard]] bool follows(const Operation& operation) const;
 
    private:
     friend Ordering;
-    Observer(const Ordering& ordering, const Warp& warp);
+    Observer(const Ordering& ordering, const Warp& warp, const Region& region);
 
     const Ordering& ordering_;
     const BlockClock& block_;
@@ -99,7 +103,9 @@ class Ordering : public Listener {
 
   explicit Ordering(const Machine& machine) : machine_(machine) {}
 
-  [[nodiscard]] Observer observer(const Warp& warp) const { return {*this, warp}; }
+  [[nodiscard]] Observer observer(const Warp& warp, const Region& region) const {
+    return {*this, warp, region};
+  }
 
   void launch_started(const Operation& launch, const Precedence& precedence) override;
   void block_started(const Block& block) override;
@@ -124,6 +130,7 @@ class Ordering : public Listener {
   const Machine& machine_;
   std::vector<std::unique_ptr<BlockClock>> blocks_;
   std::unordered_map<std::uint64_t, Knowledge> released_;  // by address, to all blocks
+  std::vector<Time> last_signals_;                         // each block's last strong write to global memory
   Serial first_serial_ = 0;
   Precedence precedence_;
 };

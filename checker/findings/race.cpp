@@ -58,8 +58,8 @@ void RaceListener::report(const Race& race) {
   const auto place_of = [&](const Party& party) {
     return party.site != no_site ? party.site : number_for(machine_.operation_of(party.block).where);
   };
-  const Findings::Key key = {Kind::race, place_of(race.earlier), place_of(race.later),
-                             static_cast<int>(race.hazard)};
+  const Findings::Key key = {race.hazard == Hazard::flag_never_set ? Kind::uninitialized_read : Kind::race,
+                             place_of(race.earlier), place_of(race.later), static_cast<int>(race.hazard)};
   const Party& read = race.later.writes ? race.earlier : race.later;
   const Party& write = race.later.writes ? race.later : race.earlier;
   if (read.writes || read.is_atomic || !write.is_atomic)
@@ -70,6 +70,19 @@ void RaceListener::report(const Race& race) {
   ++entry->second.count;
 }
 
+// Whoever has seen a counter reach its end, or a flag set, comes after the strong writes to that same word.
+// It may then reset it, or read a value that is packed in it.
+bool RaceListener::has_observed(const Touch& touch) {
+  for (std::size_t plane = 0; plane < History::planes; ++plane) {
+    const Record* record = touch.part.find(plane);
+    if (record == nullptr || !record->is(Record::watches)) continue;
+    if (touch.observer.converged_since(record->stamp(), touch.lane) ||
+        (record->block == touch.record.block && touch.observer.plainly_follows(record->stamp(), touch.lane)))
+      return true;
+  }
+  return false;
+}
+
 std::optional<Hazard> RaceListener::hazard_between(const Record& earlier, const Touch& touch) const {
   const Record& later = touch.record;
   if (earlier.is(Record::incoming) && earlier.block == later.block) return Hazard::still_copying;
@@ -78,10 +91,21 @@ std::optional<Hazard> RaceListener::hazard_between(const Record& earlier, const 
   if (earlier.is(Record::strong) && later.is(Record::strong)) {
     const bool out_of_scope =
         earlier.block != later.block && (earlier.is(Record::block_scoped) || later.is(Record::block_scoped));
-    if (!out_of_scope && !is_volatile_data(earlier) && !is_volatile_data(later)) return std::nullopt;
-    hazard = out_of_scope ? Hazard::narrow_scope : Hazard::only_volatile;
+    if (out_of_scope) {
+      hazard = Hazard::narrow_scope;
+    } else if (is_volatile_data(earlier) || is_volatile_data(later)) {
+      hazard = Hazard::only_volatile;
+    } else if (earlier.is(Record::had_no_value) && !later.is(Record::writes)) {
+      hazard = Hazard::flag_never_set;
+    } else {
+      return std::nullopt;
+    }
   }
-  if (!earlier.is(Record::writes) && touch.observer.converged_since(earlier.stamp(), touch.lane))
+  if (hazard <= Hazard::only_volatile && earlier.is(Record::strong) && earlier.is(Record::writes) &&
+      has_observed(touch))
+    return std::nullopt;
+  if (!earlier.is(Record::writes) && (touch.observer.converged_since(earlier.stamp(), touch.lane) ||
+                                      touch.observer.may_have_heard_since(earlier.stamp())))
     return std::nullopt;
   switch (touch.observer.order_of(earlier.stamp(), touch.lane)) {
     case Order::before: return std::nullopt;
@@ -123,6 +147,12 @@ void RaceListener::check_closely(Touch& touch) {
     if (touch.access.form.retries && !read->is(Record::atomic) && touch.observer.is_own_warp(read->stamp()))
       guesses_.insert(read->site);
   }
+  if (touch.record.is(Record::strong) && touch.access.kind == Access::Kind::write) {
+    const Record* first = touch.part.find(History::first_write);
+    const bool rewrites =
+        first != nullptr && first->is(Record::had_no_value) && first->block == touch.record.block;
+    if (rewrites || has_lane(touch.access.first_ever, touch.lane)) touch.record.flags |= Record::had_no_value;
+  }
   if (repeats_a_write(touch)) return;
   const std::size_t end = touch.record.is(Record::writes) ? History::planes : History::first_read;
   for (std::size_t plane = History::first_write; plane < end; ++plane) {
@@ -153,7 +183,7 @@ inline void RaceListener::check(Touch& touch) {
 }
 
 void RaceListener::accessed(const Access& access) {
-  const Ordering::Observer observer = ordering_.observer(access.warp);
+  const Ordering::Observer observer = ordering_.observer(access.warp, access.region);
   History& history = history_of(access.region);
   const std::uint16_t flags = flags_of(access);
   for_each_lane(access.lanes, [&](int lane) {
@@ -170,7 +200,7 @@ void RaceListener::accessed(const Access& access) {
 }
 
 void RaceListener::delivered(const Warp& warp, int waiting_lane, const Delivery& delivery) {
-  const Stamp stamp = ordering_.observer(warp).stamp(waiting_lane);
+  const Stamp stamp = ordering_.observer(warp, *delivery.region).stamp(waiting_lane);
   history_of(*delivery.region)
       .for_each_part(
           delivery.offset, delivery.bytes, [&](const History::Part& part, std::uint64_t /*offset*/) {

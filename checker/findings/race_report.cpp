@@ -28,6 +28,11 @@ std::pair<std::string_view, std::string_view> explain(const Machine& machine, co
             "The copy may land at any time; wait for it first, and then pass a barrier if another thread "
             "began it."};
   }
+  if (race.hazard == Hazard::flag_never_set) {
+    return {"but which had no value until then",
+            "The read may come first, and take whatever was there for the flag; clear all the flags before "
+            "each launch."};
+  }
   if (race.hazard == Hazard::narrow_scope) {
     return {"but an atomic's scope is only its own block",
             "A block-scoped atomic is not atomic for other blocks; use the device-scoped form."};

@@ -5,7 +5,7 @@
 
 namespace treefold::check {
 
-enum class Hazard { unordered, only_volatile, narrow_scope, unacquired, still_copying };
+enum class Hazard { unordered, only_volatile, narrow_scope, unacquired, still_copying, flag_never_set };
 
 // A thread, or else a copy that the host asked for, which has no site.
 struct Party {

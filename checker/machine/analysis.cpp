@@ -31,13 +31,18 @@ void for_each_register(Op& op, const Visit& visit) {
 
 void mark_watching_loads(Routine& routine) {
   std::vector<std::vector<Op*>> writers(index_of(routine.registers));
+  std::vector<bool> is_read(writers.size());
   std::vector<Slot> pending;
   for (Op& op : routine.code) {
     for (const Slot slot : std::span(op.out).first(op.outputs)) writers[index_of(slot)].push_back(&op);
     if (op.ends_block()) pending.push_back(op.guard);
+    for (const Slot slot : std::span(op.in).first(op.inputs))
+      if (slot >= 0) is_read[index_of(slot)] = true;
     if (lets_escape(op, routine.module->syntax().debug))
       pending.insert(pending.end(), op.in.begin() + 1, op.in.begin() + op.inputs);
   }
+  for (Op& op : routine.code)
+    op.form.watches = op.role == Role::effect && op.outputs > 0 && is_read[index_of(op.out[0])];
   while (!pending.empty()) {
     const Slot slot = pending.back();
     pending.pop_back();
@@ -53,16 +58,31 @@ void mark_watching_loads(Routine& routine) {
 
 void mark_copying_stores(Routine& routine) {
   constexpr std::size_t window = 16;
-  std::vector<Op*> stores;
+  struct Address {
+    Slot base;
+    std::uint64_t offset;
+  };
+  std::map<Slot, Address> sums;  // the registers that are another plus a constant
+  const auto resolved = [&](Slot slot, std::uint64_t offset) {
+    const auto sum = sums.find(slot);
+    return sum == sums.end() ? Address{slot, offset} : Address{sum->second.base, sum->second.offset + offset};
+  };
+  std::vector<std::pair<Op*, Address>> stores;
   for (Op& op : routine.code) {
+    if (op.computation.spread == Spread::upward && op.role == Role::value && op.inputs == 2 &&
+        op.outputs == 1 && op.in[1] < 0) {
+      const std::uint64_t step = apply(op.computation, 0, routine.constants[index_of(~op.in[1])][0]);
+      sums.insert_or_assign(op.out[0], resolved(op.in[0], step));
+    }
     if (op.role != Role::store) continue;
+    const Address address = resolved(op.in[0], op.offset);
     op.form.part_of_copy = op.form.elements > 1;
-    for (Op* earlier : std::span(stores).last(std::min(window, stores.size()))) {
-      const bool adjacent = op.offset != earlier->offset && op.offset - earlier->offset + 8 <= 16;
-      if (earlier->in[0] == op.in[0] && earlier->location == op.location && adjacent)
+    for (const auto& [earlier, its] : std::span(stores).last(std::min(window, stores.size()))) {
+      const bool adjacent = address.offset != its.offset && address.offset - its.offset + 8 <= 16;
+      if (its.base == address.base && earlier->location == op.location && adjacent)
         op.form.part_of_copy = earlier->form.part_of_copy = true;
     }
-    stores.push_back(&op);
+    stores.emplace_back(&op, address);
   }
 }
 

@@ -28,7 +28,8 @@ struct Access {
   const Row& offsets;
   Lanes lanes;
   std::int64_t bytes;
-  Lanes unchanged = 0;  // those that wrote what was there already
+  Lanes unchanged = 0;   // those that wrote what was there already
+  Lanes first_ever = 0;  // those whose strong store was the first to their bytes of global memory
 };
 
 // A copy or a fill that the host asked for.

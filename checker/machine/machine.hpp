@@ -48,6 +48,7 @@ struct Machine {
       0;                     // a warp's counts for all its lanes, since it takes as long whichever are active
   std::int64_t changes = 0;  // to shared and global memory, which is how a wait can end
   std::uint64_t clock = 0;
+  bool lets_next_start = false;  // whether the last kernel said that the next may begin before it ends
 
  private:
   std::deque<Operation> operations_;

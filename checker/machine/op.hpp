@@ -54,7 +54,7 @@ struct MemoryForm {
   bool acquires = false;
   bool releases = false;
   bool retries = false;       // an atomic that mends a stale guess at the old value: cas, min or max
-  bool watches = false;       // its result decides a branch, as a flag's does
+  bool watches = false;       // a load whose value decides a branch, or an atomic whose result is used
   bool part_of_copy = false;  // a store that may be one of several that copy a structure
 
   [[nodiscard]] int bytes() const { return element_bytes * elements; }

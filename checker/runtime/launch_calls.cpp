@@ -61,6 +61,7 @@ void run(Runtime& runtime, Stream& stream, const Kernel& kernel, const LaunchReq
     runtime.sticky_error = trap.is_assertion ? Status::assertion : Status::launch_failure;
     runtime.host_has_results = true;
   }
+  if (!std::exchange(runtime.machine.lets_next_start, false)) stream.before_last_kernel.reset();
   runtime.running = nullptr;
   runtime.machine.pulse();
 }

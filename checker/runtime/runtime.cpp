@@ -1,6 +1,7 @@
 #include "runtime/runtime.hpp"
 
 #include <fcntl.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <cstdio>
@@ -165,6 +166,13 @@ Status serve_erased(const std::function<Status(Runtime&)>& body) {
   if (status != Status::success) last_error = status;
   return status;
 }
+
+// These two run no destructors, so what is reported at the end would be lost.
+extern "C" [[gnu::visibility("default")]] void _exit(int status) {
+  end_at_exit();
+  for (;;) syscall(SYS_exit_group, status);
+}
+extern "C" [[gnu::visibility("default")]] void _Exit(int status) noexcept { _exit(status); }
 
 // The command links a stub that calls this in place of each CUDA function that is not here.
 CUDA_CALL [[noreturn]] void treefold_check_unknown_call(const char* name) {

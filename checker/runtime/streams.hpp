@@ -24,7 +24,7 @@ struct Stream {
   std::size_t index;
   bool blocks_with_legacy;
   StreamClock clock{};
-  // The operation before its last, if the last was a kernel, which the next may then overlap.
+  // The operation before its last, if the last was a kernel that lets the next overlap it.
   std::optional<Serial> before_last_kernel{};
   Graph* capture = nullptr;
 };

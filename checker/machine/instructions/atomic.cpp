@@ -95,6 +95,8 @@ void fence(Warp& warp, const Op& op, Lanes lanes) {
   warp.machine().announce(&Listener::fenced, warp, lanes, op.form);
 }
 
+void let_next_start(Warp& warp, const Op& /*op*/, Lanes /*lanes*/) { warp.machine().lets_next_start = true; }
+
 void await_earlier_launches(Warp& warp, const Op& /*op*/, Lanes /*lanes*/) {
   warp.machine().announce(&Listener::awaited_earlier_launches, warp);
 }
@@ -138,7 +140,8 @@ void decode_fence(Decoder& decoder, Op& op) {
 }
 
 void decode_grid_dependence(Decoder& decoder, Op& op) {
-  if (decoder.mnemonic().take_one_of({"wait", "launch_dependents"}) == 0) op.execute = await_earlier_launches;
+  if (decoder.mnemonic().take("wait")) op.execute = await_earlier_launches;
+  if (decoder.mnemonic().take("launch_dependents")) op.execute = let_next_start;
 }
 
 }  // namespace treefold::check

@@ -114,6 +114,13 @@ void store(Warp& warp, const Op& op, Lanes lanes) {
   for (Targets targets(warp, op, pointer_of(op, true), lanes); targets.next();) {
     Access access = targets.access(Access::Kind::write, op.form);
     access.unchanged = access.lanes;
+    if (op.form.strength != Strength::weak && targets.region().storage() != Storage::shared) {
+      for_each_lane(targets.lanes(), [&](int lane) {
+        const Taint taint =
+            targets.region().taint(targets.offsets()[static_cast<std::size_t>(lane)], sizeof(Element));
+        if (taint && taint.origin == 0) access.first_ever |= lane_bit(lane);
+      });
+    }
     for (std::size_t k = 0; k < op.form.elements; ++k)
       access.unchanged &= ~store_element<Element>(warp, op, targets, op.in[k + 1], k * sizeof(Element));
     targets.announce(access);

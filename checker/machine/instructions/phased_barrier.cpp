@@ -106,7 +106,7 @@ void decode_phased_barrier(Decoder& decoder, Op& op) {
   op.role = Role::effect;
   op.form = {.space = take_space(mnemonic),
              .element_bytes = barrier_bytes,
-             .strength = action >= Action::init ? Strength::weak : Strength::atomic,
+             .strength = action == Action::init ? Strength::weak : Strength::atomic,
              .scope = Scope::block,
              .acquires = action == Action::test_wait || action == Action::try_wait,
              .releases = action <= Action::arrive_drop};
