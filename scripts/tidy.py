@@ -62,6 +62,8 @@ def plan(files: list[Path], build: Path) -> list[tuple[Path, Flags]]:
     openmp = openmp_flags()
     runs = []
     for file in files:
+        if file.resolve().is_relative_to(ROOT / "tests/checker/programs"):
+            continue  # the checker's inputs, in other people's styles and with deliberate faults
         ways = compiled.get(file.resolve())
         if cuda is None and ways is None and (file.suffix == ".cu" or "cuda" in file.as_posix()):
             print(f"skipping {file}: this build has no CUDA")

@@ -29,4 +29,18 @@ constexpr std::uint64_t low_bits(int count) {
   return count >= 64 ? ~std::uint64_t{0} : (std::uint64_t{1} << count) - 1;
 }
 
+// Calls `body(lanes, value)` for each value that the lanes hold in their low bits. The row is a copy, since
+// the body may write the register.
+template <class Body>
+void for_each_value(const Row values, int bits, Lanes lanes, const Body& body) {
+  while (lanes != 0) {
+    const std::uint64_t value = values[static_cast<std::size_t>(first_lane(lanes))] & low_bits(bits);
+    Lanes same = 0;
+    for (std::size_t lane = 0; lane < warp_size; ++lane)
+      same |= static_cast<Lanes>((values[lane] & low_bits(bits)) == value) << lane;
+    body(same & lanes, value);
+    lanes &= ~same;
+  }
+}
+
 }  // namespace treefold::check

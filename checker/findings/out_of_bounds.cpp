@@ -29,17 +29,24 @@ class StrayAccesses : public Reporter {
 
   void transfer_strayed(const StrayTransfer& stray) override {
     findings.add({Kind::out_of_bounds, number_for(stray.where), 0, 1}, [&] {
-      const Nameplate& memory = stray.region.nameplate();
+      if (stray.region == nullptr) {
+        return Finding{
+            .where = stray.where,
+            .what = join(stray.call, " is given a null or host pointer where it needs the device's memory"),
+            .advice =
+                "The call fails and does nothing; check the order of its pointers against its direction."};
+      }
+      const Nameplate& memory = stray.region->nameplate();
       Finding finding = {
           .where = stray.where,
           .what = join(stray.call, " reaches ", counted(stray.bytes, "byte"), " from ",
                        name_of_byte(memory, stray.offset),
-                       stray.region.is_freed() ? ", which was freed"
-                                               : join(", which has ", counted(memory.bytes, "byte"))),
+                       stray.region->is_freed() ? ", which was freed"
+                                                : join(", which has ", counted(memory.bytes, "byte"))),
           .advice =
               "The call fails and does nothing; compare its size in bytes with the allocation's, and check "
               "its result."};
-      if (stray.region.is_freed()) finding.notes.push_back({memory.freed, "it was freed here"});
+      if (stray.region->is_freed()) finding.notes.push_back({memory.freed, "it was freed here"});
       note_allocation(finding, memory);
       return finding;
     });

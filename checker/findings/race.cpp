@@ -21,6 +21,10 @@ bool is_volatile_data(const Record& record) {
   return !record.is(Record::writes) && !record.is(Record::atomic) && !record.is(Record::watches);
 }
 
+bool is_on_its_way(const Record& record, Serial block) {
+  return record.is(Record::incoming) && record.block == block;
+}
+
 Party party_of(const Record& record) {
   return {record.block, record.thread, record.site, record.is(Record::writes), record.is(Record::atomic)};
 }
@@ -85,7 +89,7 @@ bool RaceListener::has_observed(const Touch& touch) {
 
 std::optional<Hazard> RaceListener::hazard_between(const Record& earlier, const Touch& touch) const {
   const Record& later = touch.record;
-  if (earlier.is(Record::incoming) && earlier.block == later.block) return Hazard::still_copying;
+  if (is_on_its_way(earlier, later.block)) return Hazard::still_copying;
   if (touch.observer.plainly_follows(earlier.stamp(), touch.lane)) return std::nullopt;
   Hazard hazard = Hazard::unordered;
   if (earlier.is(Record::strong) && later.is(Record::strong)) {
@@ -164,21 +168,13 @@ void RaceListener::check_closely(Touch& touch) {
   }
 }
 
-inline void RaceListener::check(Touch& touch) {
-  const auto is_past = [&](std::size_t plane) {
-    const Record* record = touch.part.find(plane);
-    return record == nullptr || (touch.observer.plainly_follows(record->stamp(), touch.lane) &&
-                                 !(record->is(Record::incoming) && record->block == touch.record.block));
-  };
-  const bool writes = touch.record.is(Record::writes);
-  const bool writes_are_past = is_past(History::first_write) && is_past(History::first_write + 1);
-  const bool reads_matter = writes && !(is_past(History::first_read) && is_past(History::first_read + 1));
-  if (!writes_are_past || reads_matter || touch.record.is(Record::strong)) check_closely(touch);
-
-  const std::size_t first = writes ? History::first_write : History::first_read;
-  bool replaces_oldest = is_past(first);
-  if (!replaces_oldest && (overlaps_others_ || touch.observer.knows_more()))
-    replaces_oldest = touch.observer.order_of(touch.part.find(first)->stamp(), touch.lane) == Order::before;
+void RaceListener::check(Touch touch) {
+  check_closely(touch);
+  const std::size_t first = touch.record.is(Record::writes) ? History::first_write : History::first_read;
+  const Record* oldest = touch.part.find(first);
+  const bool replaces_oldest =
+      oldest == nullptr || (!is_on_its_way(*oldest, touch.record.block) &&
+                            touch.observer.order_of(oldest->stamp(), touch.lane) == Order::before);
   touch.part.put(replaces_oldest ? first : first + 1, touch.record);
 }
 
@@ -186,15 +182,29 @@ void RaceListener::accessed(const Access& access) {
   const Ordering::Observer observer = ordering_.observer(access.warp, access.region);
   History& history = history_of(access.region);
   const std::uint16_t flags = flags_of(access);
+  const bool is_plain = (flags & Record::strong) == 0;
+  const bool writes = (flags & Record::writes) != 0;
+  const bool quick_test_is_final = !overlaps_others_ && !observer.knows_more();
   for_each_lane(access.lanes, [&](int lane) {
     const Stamp stamp = observer.stamp(lane);
-    history.for_each_part(
-        access.offsets[static_cast<std::size_t>(lane)], access.bytes,
-        [&](const History::Part& part, std::uint64_t offset) {
-          Touch touch = {access, observer, part,
-                         lane,   offset,   {stamp.block, stamp.time, access.site, stamp.thread, flags}};
-          check(touch);
-        });
+    const Record record = {stamp.block, stamp.time, access.site, stamp.thread, flags};
+    const std::uint64_t start = access.offsets[static_cast<std::size_t>(lane)];
+    history.for_each_part(start, access.bytes, [&](const History::Part& part, std::uint64_t offset) {
+      const auto is_past = [&](std::size_t plane) {
+        const Record* earlier = part.find(plane);
+        return earlier == nullptr ||
+               (observer.plainly_follows(earlier->stamp(), lane) && !is_on_its_way(*earlier, stamp.block));
+      };
+      // Nearly every access ends here.
+      if (is_plain && is_past(History::first_write) && is_past(History::first_write + 1)) {
+        const bool follows_oldest_read = is_past(History::first_read);
+        if (!writes && (follows_oldest_read || quick_test_is_final))
+          return part.put(follows_oldest_read ? History::first_read : History::first_read + 1, record);
+        if (writes && follows_oldest_read && is_past(History::first_read + 1))
+          return part.put(History::first_write, record);
+      }
+      check({access, observer, part, lane, offset, record});
+    });
   });
   if (overlaps_others_) check_against_transfers(access, observer);
 }
@@ -202,14 +212,14 @@ void RaceListener::accessed(const Access& access) {
 void RaceListener::delivered(const Warp& warp, int waiting_lane, const Delivery& delivery) {
   const Stamp stamp = ordering_.observer(warp, *delivery.region).stamp(waiting_lane);
   history_of(*delivery.region)
-      .for_each_part(
-          delivery.offset, delivery.bytes, [&](const History::Part& part, std::uint64_t /*offset*/) {
-            for (std::size_t plane = History::first_write; plane < History::first_read; ++plane) {
-              Record* record = part.find(plane);
-              if (record != nullptr && record->is(Record::incoming) && record->block == stamp.block)
-                *record = {stamp.block, stamp.time, record->site, stamp.thread, Record::writes};
-            }
-          });
+      .for_each_part(delivery.offset, delivery.bytes,
+                     [&](const History::Part& part, std::uint64_t /*offset*/) {
+                       for (std::size_t plane = History::first_write; plane < History::first_read; ++plane) {
+                         Record* record = part.find(plane);
+                         if (record != nullptr && is_on_its_way(*record, stamp.block))
+                           *record = {stamp.block, stamp.time, record->site, stamp.thread, Record::writes};
+                       }
+                     });
 }
 
 void RaceListener::check_against_transfers(const Access& access, const Ordering::Observer& observer) {

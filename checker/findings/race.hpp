@@ -26,7 +26,7 @@ class RaceListener : public Listener {
   struct Touch {
     const Access& access;
     const Ordering::Observer& observer;
-    const History::Part& part;
+    History::Part part;
     int lane;
     std::uint64_t offset;
     Record record;
@@ -48,7 +48,7 @@ class RaceListener : public Listener {
 
   History& history_of(const Region& region);
   void forget_if_all_are_over(const Precedence& precedence);
-  void check(Touch& touch);
+  void check(Touch touch);
   void check_closely(Touch& touch);
   static bool has_observed(const Touch& touch);
   bool repeats_a_write(const Touch& touch);

@@ -77,7 +77,7 @@ struct Stray {
 struct StrayTransfer {
   std::string_view call;
   const Trace& where;
-  const Region& region;
+  const Region* region;  // null if the host's memory was given for the device's
   std::int64_t offset;
   std::int64_t bytes;
 };

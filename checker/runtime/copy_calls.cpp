@@ -43,10 +43,12 @@ Side side_of(Runtime& runtime, const Order& order, const Strided& rows, bool mus
   if (near != nullptr && (near == region || !near->host_reaches()) && !memory.is_adopted(*near)) {
     runtime.machine.announce(
         &Listener::transfer_strayed,
-        StrayTransfer{order.call, where, *near, static_cast<std::int64_t>(address - near->base()),
+        StrayTransfer{order.call, where, near, static_cast<std::int64_t>(address - near->base()),
                       static_cast<std::int64_t>(span)});
     throw Status::invalid_value;
   }
+  if (must_be_on_device)
+    runtime.machine.announce(&Listener::transfer_strayed, StrayTransfer{order.call, where, nullptr, 0, 0});
   if (address == 0 || must_be_on_device) throw Status::invalid_value;
   return {nullptr, 0, std::bit_cast<std::uint8_t*>(address), rows.pitch};
 }

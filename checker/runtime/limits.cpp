@@ -26,7 +26,7 @@ std::optional<Refusal> extent_refusal(std::string_view what, const Extent& exten
   const std::array<std::int64_t, 3> given = {extent.x, extent.y, extent.z};
   for (std::size_t axis = 0; axis < 3; ++axis) {
     if (given[axis] >= 1 && given[axis] <= most[axis]) continue;
-    return Refusal{Status::invalid_configuration,
+    return Refusal{Status::invalid_value,
                    join("the ", what, "'s ", std::string_view("xyz").substr(axis, 1), " is ", given[axis],
                         ", and must be from 1 to ", most[axis]),
                    given[axis] == 0 ? "round the count up, or skip the launch when there is no work"
@@ -40,7 +40,7 @@ std::optional<Refusal> thread_refusal(const Card& card, const Kernel& kernel, co
   const Function& function = *kernel.routine->function;
   const std::string fewer = join("use at most ", most_threads(card, kernel), " threads");
   if (threads > card.threads_per_block)
-    return Refusal{Status::invalid_configuration,
+    return Refusal{Status::invalid_value,
                    join("a block of ", threads, " threads is over the limit of ", card.threads_per_block),
                    fewer};
   if (function.most_threads != 0 && threads > function.most_threads)

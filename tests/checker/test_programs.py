@@ -40,6 +40,9 @@ SAMPLE = {
     "language",
     "shuffles",
     "streams",
+    "warp_operands",
+    "atomics_float",
+    "atomics_integer",
 }
 WARNINGS = {"float_atomic_sum", "release_without_acquire", "shared_double_atomic"}
 
@@ -122,7 +125,10 @@ def checks(request, check):
 
 @pytest.mark.parametrize("program", programs("clean/*.cu", "pairs/*.good.cu"))
 def test_correct_program_is_clean(checks, program):
-    assert_clean_and_right(checks[program].result())
+    result = checks[program].result()
+    assert_clean_and_right(result)
+    if program.parent.name == "clean":
+        assert result.stdout.splitlines()[:-1] == program.with_suffix(".out").read_text().splitlines()
 
 
 @pytest.mark.parametrize("program", programs("pairs/*.bad.cu"))

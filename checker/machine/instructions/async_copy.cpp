@@ -30,43 +30,58 @@ void copy_bytes(Warp& warp, int lane, const Region& from, std::uint64_t start, c
   }
 }
 
-// `op.form.space` is the destination's, and the source's is the other. Bytes past `read` are zeros.
-std::optional<Delivery> copy(Warp& warp, const Op& op, int lane, std::int64_t read, std::int64_t alignment) {
-  const auto index = static_cast<std::size_t>(lane);
+using Deliveries = std::array<Delivery, warp_size>;
+
+// `op.form.space` is the destination's, and the source's is the other. Bytes past `read` are zeros. The lanes
+// all give the same sizes. Returns those that have a delivery.
+Lanes copy(Warp& warp, const Op& op, Lanes lanes, std::int64_t read, std::int64_t alignment,
+           Deliveries& deliveries) {
   const bool inwards = op.form.space == Space::shared;
-  const std::int64_t bytes = count_in(warp, op.in[size], lane);
-  Targets to(warp, op, {op.in[destination], 0, op.form.space, bytes, alignment, true}, lane_bit(lane));
-  if (bytes == 0 || !to.next()) return std::nullopt;
-  const Delivery delivery = {&to.region(), to.offsets()[index], bytes};
+  const std::int64_t bytes = count_in(warp, op.in[size], first_lane(lanes));
+  if (bytes == 0) return 0;
   read = std::min(read, bytes);
-  std::fill_n(to.region().data() + delivery.offset, bytes, 0);
-  to.region().define(delivery.offset, bytes);
-  Targets from(warp, op, {op.in[source], 0, inwards ? Space::global : Space::shared, read, alignment, false},
-               read > 0 ? lane_bit(lane) : 0);
-  if (from.next()) {
-    from.announce(from.access(Access::Kind::read, plain));
-    copy_bytes(warp, lane, from.region(), from.offsets()[index], delivery, read);
+  const Pointer origin = {op.in[source], 0, inwards ? Space::global : Space::shared, read, alignment, false};
+  Targets to(warp, op, {op.in[destination], 0, op.form.space, bytes, alignment, true}, lanes);
+  while (to.next()) {
+    for_each_lane(to.lanes(), [&](std::size_t lane) {
+      deliveries[lane] = {&to.region(), to.offsets()[lane], bytes};
+      if (read == bytes) return;
+      std::fill_n(to.region().data() + to.offsets()[lane], bytes, 0);
+      to.region().define(to.offsets()[lane], bytes);
+    });
+    Targets from(warp, op, origin, read > 0 ? to.lanes() : 0);
+    while (from.next()) {
+      from.announce(from.access(Access::Kind::read, plain));
+      for_each_lane(from.lanes(), [&](std::size_t lane) {
+        copy_bytes(warp, static_cast<int>(lane), from.region(), from.offsets()[lane], deliveries[lane], read);
+      });
+    }
+    for_each_lane(from.strays(), [&](std::size_t lane) { to.region().define(to.offsets()[lane], bytes); });
+    to.announce(to.access(inwards ? Access::Kind::incoming : Access::Kind::write, plain));
   }
-  to.announce(to.access(inwards ? Access::Kind::incoming : Access::Kind::write, plain));
-  return delivery;
+  return lanes & ~to.strays();
 }
 
 void start_copy(Warp& warp, const Op& op, Lanes lanes) {
-  for_each_lane(lanes, [&](int lane) {
-    Copies& copies = warp.copies()[static_cast<std::size_t>(lane)];
-    if (const auto delivery = copy(warp, op, lane, count_in(warp, op.in[last], lane), op.mode))
-      copies.pending.emplace_back(*delivery, copies.groups);
+  Deliveries deliveries;
+  for_each_value(warp.in(op.in[last]), 32, lanes, [&](Lanes same, std::uint64_t read) {
+    for_each_lane(copy(warp, op, same, static_cast<std::int64_t>(read), op.mode, deliveries),
+                  [&](std::size_t lane) {
+                    Copies& copies = warp.copies()[lane];
+                    copies.pending.emplace_back(deliveries[lane], copies.groups);
+                  });
   });
 }
 
 void start_bulk_copy(Warp& warp, const Op& op, Lanes lanes) {
+  Deliveries deliveries;
   for_each_lane(lanes, [&](int lane) {
     const std::int64_t bytes = count_in(warp, op.in[size], lane);
-    const auto delivery = copy(warp, op, lane, bytes, bulk_alignment);
+    const bool is_made = copy(warp, op, lane_bit(lane), bytes, bulk_alignment, deliveries) != 0;
     if (op.form.space != Space::shared) return;
     PhasedBarrier* barrier = phased_barrier_at(warp, op, op.in[last], 0, Space::shared, lane);
     if (barrier == nullptr) return;
-    if (delivery) barrier->due.push_back(*delivery);
+    if (is_made) barrier->due.push_back(deliveries[static_cast<std::size_t>(lane)]);
     barrier->bytes_missing -= bytes;
     advance(warp.machine(), *barrier);
   });

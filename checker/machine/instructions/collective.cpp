@@ -7,13 +7,6 @@ namespace {
 
 using State = Strand::State;
 
-Lanes lanes_with(const Row& masks, Lanes lanes, Lanes mask) {
-  Lanes same = 0;
-  for (std::size_t lane = 0; lane < warp_size; ++lane)
-    same |= static_cast<Lanes>(static_cast<Lanes>(masks[lane]) == mask) << lane;
-  return same & lanes;
-}
-
 Lanes mask_of(const Row& masks, int lane) {
   return static_cast<Lanes>(masks[static_cast<std::size_t>(lane)]);
 }
@@ -74,11 +67,10 @@ void hold_here(Warp& warp, const Op& op, Lanes lanes, Lanes mask, bool is_broken
 
 // Among lanes that are at the instruction together.
 bool masks_are_sound(const Warp& warp, const Row& masks, Lanes lanes) {
-  for (Lanes left = lanes; left != 0;) {
-    const Lanes mask = mask_of(masks, first_lane(left));
-    const Lanes same = lanes_with(masks, lanes, mask);
-    left &= ~same;
-    if (same == (mask & lanes)) continue;
+  bool sound = true;
+  for_each_value(masks, warp_size, lanes, [&](Lanes same, std::uint64_t value) {
+    const auto mask = static_cast<Lanes>(value);
+    if (!sound || same == (mask & lanes)) return;
     MaskFault fault = {MaskFault::Kind::masks_differ, warp, warp.site(), first_lane(same), mask};
     if ((same & ~mask) != 0) {
       fault.kind = MaskFault::Kind::caller_left_out;
@@ -88,9 +80,9 @@ bool masks_are_sound(const Warp& warp, const Row& masks, Lanes lanes) {
       fault.other_mask = mask_of(masks, fault.other_lane);
     }
     warp.machine().announce(&Listener::mask_broken, fault);
-    return false;
-  }
-  return true;
+    sound = false;
+  });
+  return sound;
 }
 
 // The strands that wait for the same thing as this one, itself included.

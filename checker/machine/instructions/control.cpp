@@ -12,7 +12,6 @@ namespace {
 
 void branch(Warp& warp, const Op& op, Lanes lanes) { warp.jump(lanes, op.targets.front()); }
 
-// Calls `body(lanes, value)` for each value that the lanes hold.
 template <class Body>
 void for_each_choice(Warp& warp, Slot slot, int bits, Lanes lanes, const Body& body) {
   for_each_lane(warp.tainted(slot) & lanes, [&](int lane) {
@@ -20,15 +19,7 @@ void for_each_choice(Warp& warp, Slot slot, int bits, Lanes lanes, const Body& b
     if ((taint.bits & low_bits(bits)) != 0 && (taint.origin & was_steered) == 0)
       warp.use(taint.origin, Use::Kind::branch);
   });
-  for (const Row values = warp.in(slot); lanes != 0;) {
-    const std::uint64_t value = values[static_cast<std::size_t>(first_lane(lanes))] & low_bits(bits);
-    Lanes same = 0;
-    for_each_lane(lanes, [&](std::size_t lane) {
-      same |= static_cast<Lanes>((values[lane] & low_bits(bits)) == value) << lane;
-    });
-    body(same, value);
-    lanes &= ~same;
-  }
+  for_each_value(warp.in(slot), bits, lanes, body);
 }
 
 void branch_by_table(Warp& warp, const Op& op, Lanes lanes) {

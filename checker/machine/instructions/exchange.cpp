@@ -87,25 +87,18 @@ void vote(Exchange mode, Meeting& meeting) {
 
 void match(Exchange mode, int bits, Meeting& meeting) {
   const auto [doubtful, origin] = doubts_of(meeting, bits);
-  const Row& values = meeting.in[0];
-  for (Lanes left = meeting.lanes; left != 0;) {
-    const std::uint64_t value = values[static_cast<std::size_t>(first_lane(left))];
-    Lanes same = 0;
-    for_each_lane(left, [&](std::size_t lane) {
-      same |= static_cast<Lanes>(((values[lane] ^ value) & low_bits(bits)) == 0) << lane;
-    });
-    if (mode == Exchange::match_all) {
-      const Taint taint = doubtful != 0 ? wholly(origin) : Taint{};
-      give_all(meeting, 0, same == left ? same : 0, taint);
-      return give_all(meeting, 1, same == left ? 1 : 0, taint);
-    }
-    for_each_lane(same, [&](int lane) {
-      meeting.out[0][static_cast<std::size_t>(lane)] = same;
-      if (doubtful != 0)
-        meeting.spoil(0, lane, has_lane(doubtful, lane) ? wholly(origin) : Taint{doubtful, origin});
-    });
-    left &= ~same;
-  }
+  const Taint spoilt = doubtful != 0 ? wholly(origin) : Taint{};
+  for_each_value(meeting.in[0], bits, meeting.lanes,
+                 [&, some = Taint{doubtful, origin}](Lanes same, std::uint64_t /*value*/) {
+                   if (mode == Exchange::match_all) {
+                     give_all(meeting, 0, same == meeting.lanes ? same : 0, spoilt);
+                     return give_all(meeting, 1, same == meeting.lanes ? 1 : 0, spoilt);
+                   }
+                   for_each_lane(same, [&](int lane) {
+                     meeting.out[0][static_cast<std::size_t>(lane)] = same;
+                     if (some) meeting.spoil(0, lane, (some.bits >> lane & 1) != 0 ? spoilt : some);
+                   });
+                 });
 }
 
 void reduce(const Computation& combine, Meeting& meeting) {
