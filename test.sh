@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # ./test.sh installs what is missing, builds everything, and runs the tests and the linters.
-# ./test.sh --full adds PyTorch and JAX, older GPUs, the wheel, a second OpenCL device, the large cases and the sanitizers.
+# ./test.sh --full adds PyTorch and JAX, older GPUs, the wheel, a second OpenCL device, the large cases, the rest of the
+# checker's programs and the sanitizers.
 set -euo pipefail
 scripts=$(dirname "$(readlink -f "$0")")/scripts
 source "$scripts/common.sh"
@@ -25,6 +26,10 @@ test_cli() {
   TREEFOLD_BINARY=$root/$1/treefold pytest tests/cli
 }
 
+test_checker() {
+  TREEFOLD_BINARY=$root/build-test/treefold pytest tests/checker
+}
+
 test_python() {
   PYTHONPATH=$root/build-test/python pytest tests/python -rs
 }
@@ -39,6 +44,7 @@ test_under_sanitizers() {
 
 install_test_tools
 if [[ $* == --full ]]; then
+  export TREEFOLD_FULL=1
   install_frameworks
   install_second_opencl
 fi
@@ -53,6 +59,7 @@ build build-test "everything for $back_ends" all
 stage ctest ctest --preset test -j "$jobs"
 stage "the command" test_cli build-test
 stage "the Python package" test_python
+stage "the checker" test_checker
 stage install tests/install/check.sh build-test
 stage run.sh env TREEFOLD_WERROR=ON ./run.sh # with the same flags, ccache has most of it
 stage lint scripts/lint.sh build-test

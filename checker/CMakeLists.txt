@@ -5,7 +5,5 @@ set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 include_directories(${CMAKE_CURRENT_SOURCE_DIR})
 
 foreach(part report ptx arithmetic machine findings runtime command)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${part}/CMakeLists.txt)
-    add_subdirectory(${part})
-  endif()
+  add_subdirectory(${part})
 endforeach()

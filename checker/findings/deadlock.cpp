@@ -18,7 +18,11 @@ class Deadlocks : public Reporter {
         for (const Strand& strand : block->warp(k).strands())
           add_waiter(finding, sites, block->warp(k), strand);
     }
-    if (unstarted > 0) {
+    if (!any_polls_) {
+      finding.advice =
+          "Nothing in the loop changes from one lap to the next; check its condition, and that a flag is "
+          "volatile or atomic.";
+    } else if (unstarted > 0) {
       finding.what +=
           join("; ", counted(resident.size(), "block"), " fill the GPU, and ", unstarted, " cannot start");
       finding.advice =
@@ -34,12 +38,14 @@ class Deadlocks : public Reporter {
 
  private:
   static constexpr std::size_t most_notes = 4;
+  bool any_polls_ = false;
 
   // The first that spins is the finding, and those that wait elsewhere are notes.
-  void add_waiter(Finding& finding, std::set<Site>& sites, const Warp& warp, const Strand& strand) const {
+  void add_waiter(Finding& finding, std::set<Site>& sites, const Warp& warp, const Strand& strand) {
     const bool spins = strand.state == Strand::State::ready;
     Site site = strand.last_site();
     if (spins) site = warp.last_poll() != no_site ? warp.last_poll() : strand.context->site(strand.pc);
+    any_polls_ |= spins && warp.last_poll() != no_site;
     if (!sites.insert(site).second) return;
     const ThreadId thread = warp.id(first_lane(strand.lanes));
     if (spins && finding.what.empty()) {

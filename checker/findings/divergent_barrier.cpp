@@ -95,10 +95,8 @@ class DivergentBarriers : public Reporter {
   // PTX's unaligned barrier may be reached from several places, but cooperative groups, which use it, forbid
   // that.
   [[nodiscard]] bool must_be_one_place(Site site) const {
-    if (is_aligned_barrier(machine.sites.op_at(site))) return true;
-    return std::ranges::any_of(machine.sites.trace_of(site).places, [](const Place& place) {
-      return place.file.find("cooperative_groups") != std::string::npos;
-    });
+    return is_aligned_barrier(machine.sites.op_at(site)) ||
+           is_in_cooperative_groups(machine.sites.trace_of(site));
   }
 
   bool report_split(const Block& block, const Barrier& barrier) {

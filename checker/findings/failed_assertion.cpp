@@ -16,6 +16,11 @@ class FailedAssertions : public Reporter {
       finding.what = join(machine.name_of(warp.id(lane)),
                           assertion.empty() ? " traps" : join(" finds that '", assertion, "' is false"));
       finding.advice = "The kernel ends there, and every later CUDA call fails; mend what led to it.";
+      if (assertion.empty() && warp.block().launch().grid_workspace == 0 &&
+          is_in_cooperative_groups(finding.where))
+        finding.advice =
+            "A grid can synchronise only if it is launched with cudaLaunchCooperativeKernel; use that, or a "
+            "second launch.";
       return finding;
     });
   }

@@ -1,5 +1,6 @@
 #include "findings/findings.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "report/text.hpp"
@@ -9,8 +10,8 @@ namespace treefold::check {
 Finding& Findings::keep(Kind kind, Finding finding) {
   finding.kind = kind;
   finding.count = 0;
-  std::string places =
-      join(name_of(kind), static_cast<int>(finding.severity), finding.kernel, finding.advice);
+  std::string places = join(name_of(kind), static_cast<int>(finding.severity), finding.breadth,
+                            finding.kernel, finding.advice);
   const auto add_trace = [&](const Trace& trace) {
     for (const Place& place : trace.places) places += join("\n", place.file, ":", place.line);
     places += join("\n", number_for(trace));
@@ -35,6 +36,12 @@ std::uint64_t number_for(const Trace& trace) {
 
 Finding finding_at(const Machine& machine, Site site, Serial block) {
   return {.where = machine.sites.trace_of(site), .kernel = std::string(machine.operation_of(block).name)};
+}
+
+bool is_in_cooperative_groups(const Trace& trace) {
+  return std::ranges::any_of(trace.places, [](const Place& place) {
+    return place.file.find("include/cooperative_groups") != std::string::npos;
+  });
 }
 
 std::string name_of_byte(const Nameplate& memory, std::int64_t offset) {

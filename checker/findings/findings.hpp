@@ -44,6 +44,8 @@ std::uint64_t number_for(const Trace& trace);
 // A finding at a kernel's instruction, with only its place and its kernel filled in.
 Finding finding_at(const Machine& machine, Site site, Serial block);
 
+bool is_in_cooperative_groups(const Trace& trace);
+
 // "byte 12 of shared 'cell'"
 std::string name_of_byte(const Nameplate& memory, std::int64_t offset);
 // Adds where it was allocated, if that is known.

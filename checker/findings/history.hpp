@@ -1,5 +1,6 @@
-// The recent accesses to each part of a region. Two writes and two reads are kept: the oldest that nothing is
-// known to follow, and the latest. A page's parts are as large as the smallest access to it.
+// The recent accesses to each part of a region. Plain and strong ones are kept apart, as are reads and
+// writes, since they race with different things. Two of each are kept: the oldest that nothing is known to
+// follow, and the latest. A page's parts are as large as the smallest access to it.
 #pragma once
 
 #include "findings/ordering.hpp"
@@ -14,7 +15,8 @@ struct Record {
     atomic = 8,    // and not merely volatile
     watches = 16,  // as a flag is read
     incoming = 32,
-    had_no_value = 64  // a strong write to global memory that nothing had set before the launch
+    stored = 64,        // a read whose value is
+    had_no_value = 128  // a strong write to global memory that nothing had set before the launch
   };
 
   Serial block;  // 0 if there is none
@@ -34,13 +36,20 @@ class History {
 
   struct Page {
     int shift = coarsest;  // from an offset to a part
-    std::array<Zeroed<Record>, 4> planes;
+    bool has_strong = false;
+    std::array<Zeroed<Record>, 8> planes;
   };
 
  public:
   static constexpr std::size_t first_write = 0;
   static constexpr std::size_t first_read = 2;
-  static constexpr std::size_t planes = 4;
+  static constexpr std::size_t first_strong = 4;  // and from there, the same again
+  static constexpr std::size_t planes = 8;
+
+  static std::size_t first_plane_of(const Record& record) {
+    return (record.is(Record::strong) ? first_strong : 0) +
+           (record.is(Record::writes) ? first_write : first_read);
+  }
 
   class Part {
    public:
@@ -54,6 +63,14 @@ class History {
     void put(std::size_t plane, const Record& record) const {
       if (!page_.planes[plane]) page_.planes[plane] = history_.new_plane(page_.shift);
       page_.planes[plane][index_] = record;
+      if (plane >= first_strong) page_.has_strong = true;
+    }
+    [[nodiscard]] bool may_have_strong() const { return page_.has_strong; }
+
+    template <class Body>
+    void for_each(const Body& body) const {
+      for (std::size_t plane = 0; plane < planes; ++plane)
+        if (Record* record = find(plane)) body(*record);
     }
 
    private:

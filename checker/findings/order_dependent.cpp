@@ -10,6 +10,7 @@ namespace treefold::check {
 namespace {
 
 constexpr int shuffled_trials = 4;
+constexpr std::size_t most_sums = 1 << 17;     // of a launch; further addresses are not looked at
 constexpr std::size_t most_addends = 1 << 23;  // held at once
 
 // The additions to one address, while nothing else has changed it.
@@ -63,7 +64,9 @@ class OrderDependence : public Reporter {
     const Ordering::Observer observer = ordering_.observer(access.warp, access.region);
     const Stamp stamp = observer.stamp(addition.lane);
     const bool is_shared = access.region.storage() == Storage::shared;
-    Sum& sum = sums_[reinterpret_cast<std::uintptr_t>(access.region.data()) + addition.offset];
+    const std::uintptr_t address = reinterpret_cast<std::uintptr_t>(access.region.data()) + addition.offset;
+    if (sums_.size() == most_sums && !sums_.contains(address)) return;
+    Sum& sum = sums_[address];
     if (sum.type != access.form.type || sum.total != addition.before ||
         (is_shared && sum.last.block != stamp.block)) {
       judge(sum);

@@ -1,6 +1,5 @@
-// Which accesses happen before which. Each block has a clock that ticks at every synchronisation. Barriers
-// and
-// __syncwarp, which are nearly all of them, only note the time. Fences and atomics pass vector clocks on.
+// Which accesses happen before which. Each block has a clock that ticks at every synchronisation. Nearly all
+// are barriers or __syncwarp, which only note the time. Fences and atomics pass vector clocks on.
 //
 // It is more lenient than PTX's model where hardware is, and programs rely on it: any barrier or shuffle
 // hands on what a thread has fenced or acquired, and a flag keeps all that was ever released through it.

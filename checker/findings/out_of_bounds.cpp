@@ -74,7 +74,9 @@ class StrayAccesses : public Reporter {
               "narrower accesses."};
     }
     if (stray.near->storage == Storage::stack)
-      return {place + ", past its end", "That is outside every local array; check the index."};
+      return {place + ", past its end",
+              "That is outside every local array; check the index, and that the array's function has not "
+              "returned."};
     const bool is_dynamic = stray.near->name.starts_with("dynamic");
     return {join(place, ", which has ", counted(stray.near->bytes, "byte")),
             is_dynamic ? "An extern __shared__ array has only what the launch asks for; give its size, in "

@@ -5,6 +5,8 @@ namespace {
 
 using Order = Ordering::Order;
 
+constexpr std::size_t most_spans = 64;  // of a region; older copies are forgotten
+
 std::uint16_t flags_of(const Access& access) {
   const MemoryForm& form = access.form;
   const auto flag = [](bool holds, Record::Flags bit) { return holds ? bit : 0; };
@@ -13,6 +15,7 @@ std::uint16_t flags_of(const Access& access) {
                                     flag(form.scope == Scope::block, Record::block_scoped) |
                                     flag(form.strength == Strength::atomic, Record::atomic) |
                                     flag(form.watches && form.strength != Strength::weak, Record::watches) |
+                                    flag(form.is_stored, Record::stored) |
                                     flag(access.kind == Access::Kind::incoming, Record::incoming));
 }
 
@@ -63,7 +66,8 @@ void RaceListener::report(const Race& race) {
     return party.site != no_site ? party.site : number_for(machine_.operation_of(party.block).where);
   };
   const Findings::Key key = {race.hazard == Hazard::flag_never_set ? Kind::uninitialized_read : Kind::race,
-                             place_of(race.earlier), place_of(race.later), static_cast<int>(race.hazard)};
+                             place_of(race.earlier), place_of(race.later),
+                             static_cast<int>(race.hazard) * 16 + breadth_of(race)};
   const Party& read = race.later.writes ? race.earlier : race.later;
   const Party& write = race.later.writes ? race.later : race.earlier;
   if (read.writes || read.is_atomic || !write.is_atomic)
@@ -76,15 +80,16 @@ void RaceListener::report(const Race& race) {
 
 // Whoever has seen a counter reach its end, or a flag set, comes after the strong writes to that same word.
 // It may then reset it, or read a value that is packed in it.
-bool RaceListener::has_observed(const Touch& touch) {
-  for (std::size_t plane = 0; plane < History::planes; ++plane) {
-    const Record* record = touch.part.find(plane);
-    if (record == nullptr || !record->is(Record::watches)) continue;
-    if (touch.observer.converged_since(record->stamp(), touch.lane) ||
-        (record->block == touch.record.block && touch.observer.plainly_follows(record->stamp(), touch.lane)))
-      return true;
-  }
-  return false;
+bool RaceListener::has_observed(const Record& write, const Touch& touch) {
+  bool observed = false;
+  touch.part.for_each([&](const Record& look) {
+    if (!look.is(Record::watches) || look.block != touch.record.block ||
+        (look.block == write.block && look.time < write.time))
+      return;
+    observed |= touch.observer.converged_since(look.stamp(), touch.lane) ||
+                touch.observer.plainly_follows(look.stamp(), touch.lane);
+  });
+  return observed;
 }
 
 std::optional<Hazard> RaceListener::hazard_between(const Record& earlier, const Touch& touch) const {
@@ -106,7 +111,7 @@ std::optional<Hazard> RaceListener::hazard_between(const Record& earlier, const 
     }
   }
   if (hazard <= Hazard::only_volatile && earlier.is(Record::strong) && earlier.is(Record::writes) &&
-      has_observed(touch))
+      has_observed(earlier, touch))
     return std::nullopt;
   if (!earlier.is(Record::writes) && (touch.observer.converged_since(earlier.stamp(), touch.lane) ||
                                       touch.observer.may_have_heard_since(earlier.stamp())))
@@ -130,47 +135,48 @@ std::optional<Hazard> RaceListener::hazard_between(const Record& earlier, const 
 bool RaceListener::repeats_a_write(const Touch& touch) {
   if (touch.access.kind != Access::Kind::write || !has_lane(touch.access.unchanged, touch.lane)) return false;
   bool repeats = false;
-  for (std::size_t plane = History::first_write; plane < History::first_read; ++plane) {
-    const Record* earlier = touch.part.find(plane);
-    if (earlier == nullptr || !hazard_between(*earlier, touch)) continue;
-    if (earlier->is(Record::atomic) || earlier->is(Record::incoming)) return false;
-    for (const Record* record : {earlier, &touch.record})
+  bool meets_atomic = false;
+  touch.part.for_each([&](const Record& earlier) {
+    if (!earlier.is(Record::writes) || !hazard_between(earlier, touch)) return;
+    meets_atomic |= earlier.is(Record::atomic) || earlier.is(Record::incoming);
+    repeats = true;
+    for (const Record* record : {&earlier, &touch.record}) {
       agreeing_[{record->block, record->thread / warp_size, touch.access.region.base() + touch.offset}] |=
           lane_bit(record->thread % warp_size);
-    repeats = true;
-  }
-  return repeats;
+    }
+  });
+  return repeats && !meets_atomic;
 }
 
-void RaceListener::check_closely(Touch& touch) {
-  for (std::size_t plane = History::first_read; plane < History::planes; ++plane) {
-    const Record* read = touch.part.find(plane);
-    if (read == nullptr) continue;
+// Notes what the earlier accesses show about this one, and it about them.
+void RaceListener::classify(Touch& touch) {
+  Record& record = touch.record;
+  const bool stores_flag = record.is(Record::strong) && touch.access.kind == Access::Kind::write;
+  if (has_lane(touch.access.first_ever, touch.lane)) record.flags |= Record::had_no_value;
+  touch.part.for_each([&](const Record& earlier) {
+    if (stores_flag && earlier.is(Record::had_no_value) && earlier.block == record.block)
+      record.flags |= Record::had_no_value;
+    if (earlier.is(Record::writes)) return;
     // A flag's word may hold a value too, which is read again.
-    if (read->is(Record::watches) && !touch.record.is(Record::writes)) touch.record.flags |= Record::watches;
-    if (touch.access.form.retries && !read->is(Record::atomic) && touch.observer.is_own_warp(read->stamp()))
-      guesses_.insert(read->site);
-  }
-  if (touch.record.is(Record::strong) && touch.access.kind == Access::Kind::write) {
-    const Record* first = touch.part.find(History::first_write);
-    const bool rewrites =
-        first != nullptr && first->is(Record::had_no_value) && first->block == touch.record.block;
-    if (rewrites || has_lane(touch.access.first_ever, touch.lane)) touch.record.flags |= Record::had_no_value;
-  }
-  if (repeats_a_write(touch)) return;
-  const std::size_t end = touch.record.is(Record::writes) ? History::planes : History::first_read;
-  for (std::size_t plane = History::first_write; plane < end; ++plane) {
-    const Record* earlier = touch.part.find(plane);
-    if (earlier == nullptr) continue;
-    if (const auto hazard = hazard_between(*earlier, touch))
-      report({*hazard, party_of(*earlier), party_of(touch.record), touch.access.region.nameplate(),
-              touch.offset});
-  }
+    if (earlier.is(Record::watches) && record.is(Record::strong) && !record.is(Record::writes))
+      record.flags |= Record::watches;
+    if (touch.access.form.retries && !earlier.is(Record::atomic) && !earlier.is(Record::stored) &&
+        touch.observer.is_own_warp(earlier.stamp()))
+      guesses_.insert(earlier.site);
+  });
 }
 
 void RaceListener::check(Touch touch) {
-  check_closely(touch);
-  const std::size_t first = touch.record.is(Record::writes) ? History::first_write : History::first_read;
+  classify(touch);
+  if (!repeats_a_write(touch)) {
+    touch.part.for_each([&](const Record& earlier) {
+      if (!earlier.is(Record::writes) && !touch.record.is(Record::writes)) return;
+      if (const auto hazard = hazard_between(earlier, touch))
+        report({*hazard, party_of(earlier), party_of(touch.record), touch.access.region.nameplate(),
+                touch.offset});
+    });
+  }
+  const std::size_t first = History::first_plane_of(touch.record);
   const Record* oldest = touch.part.find(first);
   const bool replaces_oldest =
       oldest == nullptr || (!is_on_its_way(*oldest, touch.record.block) &&
@@ -196,7 +202,8 @@ void RaceListener::accessed(const Access& access) {
                (observer.plainly_follows(earlier->stamp(), lane) && !is_on_its_way(*earlier, stamp.block));
       };
       // Nearly every access ends here.
-      if (is_plain && is_past(History::first_write) && is_past(History::first_write + 1)) {
+      if (is_plain && !part.may_have_strong() && is_past(History::first_write) &&
+          is_past(History::first_write + 1)) {
         const bool follows_oldest_read = is_past(History::first_read);
         if (!writes && (follows_oldest_read || quick_test_is_final))
           return part.put(follows_oldest_read ? History::first_read : History::first_read + 1, record);
@@ -261,18 +268,14 @@ void RaceListener::transferred(const Transfer& transfer) {
     if (const auto history = histories_.find(&transfer.region); history != histories_.end()) {
       history->second.for_each_part(
           span.start, transfer.bytes, [&](const History::Part& part, std::uint64_t offset) {
-            for (std::size_t plane = 0; plane < History::planes; ++plane) {
-              if (const Record* record = part.find(plane))
-                check_against(
-                    {record->block, record->thread, record->site, record->is(Record::writes), false}, offset);
-            }
+            part.for_each([&](const Record& record) {
+              check_against({record.block, record.thread, record.site, record.is(Record::writes), false},
+                            offset);
+            });
           });
     }
   }
-  std::erase_if(spans, [&](const Span& other) {
-    return other.start >= span.start && other.end <= span.end && other.writes == span.writes &&
-           other.operation->stream == span.operation->stream;
-  });
+  if (spans.size() == most_spans) spans.erase(spans.begin());
   spans.push_back(span);
 }
 

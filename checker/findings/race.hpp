@@ -49,8 +49,8 @@ class RaceListener : public Listener {
   History& history_of(const Region& region);
   void forget_if_all_are_over(const Precedence& precedence);
   void check(Touch touch);
-  void check_closely(Touch& touch);
-  static bool has_observed(const Touch& touch);
+  void classify(Touch& touch);
+  static bool has_observed(const Record& write, const Touch& touch);
   bool repeats_a_write(const Touch& touch);
   [[nodiscard]] std::optional<Hazard> hazard_between(const Record& earlier, const Touch& touch) const;
   void check_against_transfers(const Access& access, const Ordering::Observer& observer);

@@ -52,6 +52,11 @@ std::pair<std::string_view, std::string_view> explain(const Machine& machine, co
             "Streams run in any order; record an event in the first and make the second wait for it, or use "
             "one stream."};
   }
+  if (race.earlier.site == race.later.site && !race.later.is_atomic) {
+    return {"with nothing to order the two",
+            "Only one of the writes survives; use an atomic, or give each thread its own place and combine "
+            "them afterwards."};
+  }
   if (race.earlier.block != race.later.block) {
     return {"with nothing to order the two blocks",
             "Blocks run in any order and do not see each other's writes; use atomics or a second launch, or "
@@ -72,6 +77,12 @@ std::pair<std::string_view, std::string_view> explain(const Machine& machine, co
 
 }  // namespace
 
+int breadth_of(const Race& race) {
+  int distance = race.earlier.thread / warp_size != race.later.thread / warp_size ? 1 : 0;
+  if (race.earlier.block != race.later.block) distance = 2;
+  return 2 * distance + (race.earlier.writes && race.later.writes ? 1 : 0);
+}
+
 Finding describe(const Machine& machine, const Race& race) {
   const auto [missing, advice] = explain(machine, race);
   const Operation& earlier = machine.operation_of(race.earlier.block);
@@ -86,6 +97,7 @@ Finding describe(const Machine& machine, const Race& race) {
       .notes = {{trace_of(machine, race.earlier), join(other, " ", verb(race.earlier), " it here")}},
       .advice = std::string(advice),
       .kernel = later.is_kernel ? std::string(later.name) : ""};
+  finding.breadth = breadth_of(race);
   if (&earlier != &later) {
     if (earlier.is_kernel) finding.notes.push_back({earlier.where, "the earlier kernel is launched here"});
     if (later.is_kernel) finding.notes.push_back({later.where, "the later kernel is launched here"});

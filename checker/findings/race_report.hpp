@@ -24,6 +24,8 @@ struct Race {
   std::uint64_t offset;
 };
 
+// Greater for threads that are further apart, and for two writes.
+int breadth_of(const Race& race);
 Finding describe(const Machine& machine, const Race& race);
 
 }  // namespace treefold::check

@@ -1,6 +1,6 @@
 add_library(treefold_check_machine STATIC
-  analysis.cpp block.cpp decoder.cpp grid.cpp layout.cpp machine.cpp memory.cpp module.cpp region.cpp sites.cpp
-  steering.cpp warp.cpp
+  block.cpp decoder.cpp grid.cpp layout.cpp machine.cpp memory.cpp module.cpp packing.cpp region.cpp sites.cpp
+  steering.cpp uses.cpp warp.cpp
   instructions/addressing.cpp instructions/async_copy.cpp instructions/atomic.cpp instructions/barrier.cpp
   instructions/built_in.cpp instructions/collective.cpp instructions/compute.cpp instructions/control.cpp
   instructions/exchange.cpp instructions/families.cpp instructions/load_store.cpp instructions/phased_barrier.cpp

@@ -109,7 +109,7 @@ bool Block::repeats_itself() {
   // Hashing is slow, and a long run of arithmetic is quiet too.
   const int period = ++quiet_turns_ < 1024 ? 4 : 256;
   if (is_stuck_ || quiet_turns_ % period != 0) return is_stuck_;
-  std::uint64_t state = 0;
+  auto state = static_cast<std::uint64_t>(machine_.looks_at_clock);
   for (int k = 0; k < warp_count(); ++k) state = state * 31 + warp(k).fingerprint();
   return is_stuck_ = !quiet_states_.insert(state).second;
 }

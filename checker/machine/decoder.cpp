@@ -3,10 +3,11 @@
 #include <algorithm>
 #include <charconv>
 
-#include "machine/analysis.hpp"
 #include "machine/instructions/families.hpp"
 #include "machine/layout.hpp"
+#include "machine/packing.hpp"
 #include "machine/stack.hpp"
+#include "machine/uses.hpp"
 #include "report/text.hpp"
 
 namespace treefold::check {
@@ -80,7 +81,8 @@ Routine Decoder::decode() && {
     for (int& target : op.targets) target = label_positions_[static_cast<std::size_t>(target)];
   routine_.locations = std::move(body_.locations);
   lay_out(routine_);
-  mark_watching_loads(routine_);
+  mark_reads(routine_);
+  find_loop_state(routine_);
   mark_copying_stores(routine_);
   share_registers(routine_);
   return std::move(routine_);

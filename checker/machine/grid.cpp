@@ -8,9 +8,6 @@ namespace {
 
 constexpr std::int64_t grid_workspace_bytes = 64;
 
-// Those that count their laps never repeat a state. This many instructions of mere polling is the limit.
-constexpr std::int64_t longest_wait = 2'000'000'000;
-
 }  // namespace
 
 Block& Grid::idle_block() {
@@ -25,6 +22,15 @@ Block& Grid::idle_block() {
 }
 
 void Grid::stop_at_deadlock(std::int64_t unstarted) {
+  for (const Block* block : resident_) {
+    for (int k = 0; k < block->warp_count(); ++k) {
+      const Site poll = block->warp(k).last_poll();
+      const Region* flag = poll != no_site ? machine_.sites.op_at(poll).hint : nullptr;
+      if (flag != nullptr && flag->storage() == Storage::pinned)
+        throw Stop{machine_.sites.trace_of(poll),
+                   "the kernel waits for the host, which does not go on while a kernel runs"};
+    }
+  }
   const std::vector<const Block*> resident(resident_.begin(), resident_.end());
   machine_.announce(&Listener::deadlocked, std::span(resident), unstarted);
   throw Stop{resident.front()->launch().operation.where,
@@ -34,7 +40,6 @@ void Grid::stop_at_deadlock(std::int64_t unstarted) {
 void Grid::run_blocks(const Launch& launch, std::int64_t most_resident) {
   const std::int64_t count = launch.operation.grid.count();
   std::int64_t started = 0;
-  std::int64_t last_progress = machine_.instructions;
   while (started < count || !resident_.empty()) {
     const std::int64_t changes = machine_.changes;
     // A few at first, since a wait is often for the very next block, and then ever more.
@@ -52,11 +57,7 @@ void Grid::run_blocks(const Launch& launch, std::int64_t most_resident) {
       idle_.push_back(block);
       return true;
     });
-    if (more > 0 || ended > 0 || machine_.changes != changes) {
-      last_progress = machine_.instructions;
-    } else if (all_stuck || machine_.instructions - last_progress > longest_wait) {
-      stop_at_deadlock(count - started);
-    }
+    if (all_stuck && more == 0 && machine_.changes == changes) stop_at_deadlock(count - started);
     if (ended > 0 && (started < count || !resident_.empty())) idle_.back()->check_budget(no_site);
   }
 }

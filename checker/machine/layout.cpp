@@ -150,6 +150,28 @@ void lay_out(Routine& routine) {
   routine.code = std::move(code);
 }
 
+std::vector<Loop> innermost_loops(const std::vector<Op>& code) {
+  std::map<std::size_t, std::size_t> ends;  // by start, so an inner loop comes after its outer one
+  for (std::size_t pc = 0; pc < code.size(); ++pc) {
+    for (const int target : code[pc].targets)
+      if (static_cast<std::size_t>(target) <= pc) ends[static_cast<std::size_t>(target)] = pc + 1;
+  }
+  std::vector<Loop> loops(code.size());
+  for (const auto& [start, end] : ends)
+    for (std::size_t pc = start; pc < end; ++pc) loops[pc] = {start, end};
+  return loops;
+}
+
+bool can_end(const std::vector<Op>& code, std::size_t pc, const Loop& loop) {
+  const auto leaves = [&](const Op& op) {
+    return op.role == Role::leave || std::ranges::any_of(op.targets, [&](int target) {
+             return !loop.holds(static_cast<std::size_t>(target));
+           });
+  };
+  if (!loop.holds(pc)) return false;
+  return leaves(code[pc]) || !loop.holds(pc + 1) || (!code[pc + 1].falls_through() && leaves(code[pc + 1]));
+}
+
 const Fork& fork_at(const Routine& routine, int branch) {
   const auto known = routine.forks.find(branch);
   return known != routine.forks.end()

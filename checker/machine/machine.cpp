@@ -19,6 +19,7 @@ std::string position_in(const Extent& extent, std::int64_t index) {
 const Operation& Machine::begin(Operation operation) {
   if (operation.grid.count() > UINT32_MAX - next_serial_)
     throw Stop{operation.where, "the program launches more than 2^32 blocks"};
+  memory.charge(bookkeeping_bytes);
   operation.first_serial = next_serial_;
   next_serial_ += static_cast<Serial>(operation.grid.count());
   return operations_.emplace_back(std::move(operation));

@@ -44,10 +44,11 @@ struct Machine {
   Nameplate reserved_nameplate = {Storage::shared, "the shared memory of cooperative groups",
                                   reserved_shared_bytes};
 
-  std::int64_t instructions =
-      0;                     // a warp's counts for all its lanes, since it takes as long whichever are active
+  // A warp's counts for all its lanes, since it takes as long whichever are active.
+  std::int64_t instructions = 0;
   std::int64_t changes = 0;  // to shared and global memory, which is how a wait can end
   std::uint64_t clock = 0;
+  std::int64_t looks_at_clock = 0;
   bool lets_next_start = false;  // whether the last kernel said that the next may begin before it ends
 
  private:

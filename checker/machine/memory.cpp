@@ -10,6 +10,8 @@ namespace {
 
 constexpr std::uint64_t gap = 16 << 20;  // between regions
 constexpr std::uint64_t host_gap = 1 << 16;
+constexpr std::size_t widely_spaced = 100'000;  // and the rest are closer, so that the addresses last
+constexpr std::uint64_t last_device_address = 0x5000'0000'0000;  // the program itself lies above
 
 std::uint64_t rounded_up(std::int64_t bytes, std::uint64_t step) {
   return (static_cast<std::uint64_t>(bytes) + step - 1) / step * step;
@@ -33,14 +35,17 @@ Region& Memory::enter(Region region) {
 
 Region& Memory::allocate(Nameplate nameplate) {
   const std::int64_t bytes = nameplate.bytes;
-  charge(bytes);
+  charge(bytes + bookkeeping_bytes);
   allocated_ += bytes;
   Nameplate& kept = keep(std::move(nameplate));
   if (kept.storage == Storage::managed || kept.storage == Storage::pinned)
     return enter(
         {kept, map_pages(nullptr, rounded_up(bytes, host_gap) + host_gap, PROT_READ | PROT_WRITE, 0)});
   Region& region = enter({kept, next_address_, bytes});
-  next_address_ += rounded_up(bytes, gap) + gap;
+  const std::uint64_t step = regions_.size() < widely_spaced ? gap : host_gap;
+  next_address_ += rounded_up(bytes, step) + step;
+  if (next_address_ > last_device_address)
+    throw Stop{{}, "the program has allocated more than 48 TiB in all"};
   if (kept.storage == Storage::constant) region.define(0, bytes);
   return region;
 }

@@ -23,6 +23,9 @@ inline constexpr std::uint32_t reserved_shared_bytes = 1024;
 inline constexpr std::uint32_t dynamic_shared_start = 0x8'0000;
 inline constexpr std::uint32_t static_shared_start = 0x10'0000;
 
+// Roughly what is kept for good of each allocation, launch and copy.
+inline constexpr std::int64_t bookkeeping_bytes = 400;
+
 class Memory {
  public:
   explicit Memory(std::int64_t limit) : limit_(limit) {}

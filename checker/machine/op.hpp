@@ -22,6 +22,8 @@ using Slot = int;
 inline constexpr Slot no_slot = INT_MIN;
 inline constexpr Slot frame_slot = 0;  // the address of the function's frame on the stack
 
+inline std::size_t index_of(Slot slot) { return static_cast<std::size_t>(slot); }
+
 using Execute = void (*)(Warp& warp, const Op& op, Lanes lanes);
 
 // What the analyses need to know of an instruction.
@@ -54,7 +56,8 @@ struct MemoryForm {
   bool acquires = false;
   bool releases = false;
   bool retries = false;       // an atomic that mends a stale guess at the old value: cas, min or max
-  bool watches = false;       // a load whose value decides a branch, or an atomic whose result is used
+  bool watches = false;       // what it reads is taken as a flag or a ticket
+  bool is_stored = false;     // what it reads goes into what is stored
   bool part_of_copy = false;  // a store that may be one of several that copy a structure
 
   [[nodiscard]] int bytes() const { return element_bytes * elements; }
@@ -68,6 +71,7 @@ struct Op {
   bool guard_negated = false;
   Role role = Role::value;
   bool is_float_arithmetic = false;
+  bool compares = false;
   std::uint8_t outputs = 0;
   std::uint8_t inputs = 0;
   std::array<Slot, most_operands> out{};
@@ -122,6 +126,7 @@ struct Routine {
   std::vector<Row> constants;
   std::vector<Location> locations;
   int registers = 1;
+  std::vector<Slot> loop_state;  // the registers that can make one lap of a loop differ from the last
   std::int64_t frame_bytes = 0;
   Call formals;  // a kernel's are in its parameters, not its frame
   std::vector<Call> calls;

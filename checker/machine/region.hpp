@@ -16,7 +16,7 @@ enum class Storage : std::uint8_t { device, managed, pinned, constant, parameter
 // What messages say of a region. It outlives the region.
 struct Nameplate {
   Storage storage;
-  std::string name;  // as "the shared array 'cell'"
+  std::string name;  // as "shared 'cell'"
   std::int64_t bytes;
   Trace made{};
   Trace freed{};

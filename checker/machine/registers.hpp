@@ -47,8 +47,6 @@ class Registers {
     any_tainted_ = false;
   }
 
-  [[nodiscard]] const std::vector<Row>& all_rows() const { return rows_; }
-
  private:
   struct Taints {
     Row bits;

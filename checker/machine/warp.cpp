@@ -186,10 +186,16 @@ std::uint64_t Warp::fingerprint() {
   const auto hash = [](const void* bytes, std::size_t count) {
     return std::hash<std::string_view>{}({static_cast<const char*>(bytes), count});
   };
-  const std::vector<Row>& rows = registers_.all_rows();
-  std::uint64_t sum = hash(rows.data(), rows.size() * sizeof(Row)) +
-                      hash(stack_.region().data(), static_cast<std::size_t>(stack_.region().bytes()));
-  for (const Strand& strand : strands_) sum += std::uint64_t{strand.context->site(strand.pc)} * strand.lanes;
+  std::uint64_t sum = hash(stack_.region().data(), static_cast<std::size_t>(stack_.region().bytes()));
+  for (const Strand& strand : strands_) {
+    std::uint64_t state = std::uint64_t{strand.context->site(strand.pc)} << 32 | strand.lanes;
+    for (const Context* context = strand.context; context != nullptr; context = context->caller) {
+      look_into(*context);
+      for (const Slot slot : context->routine->loop_state)
+        state = state * 31 + hash(in(slot).data(), sizeof(Row));
+    }
+    sum += state;
+  }
   return sum;
 }
 

@@ -48,6 +48,8 @@ class Warp {
   [[nodiscard]] const std::vector<Strand>& strands() const { return strands_; }
   Stack& stack() { return stack_; }
   std::array<Copies, warp_size>& copies() { return copies_; }
+  // Of all that decides what it will do, but memory and time. A count of laps that is only reported is left
+  // out.
   [[nodiscard]] std::uint64_t fingerprint();
 
   // Where it last looked at memory that another thread may change.

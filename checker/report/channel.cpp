@@ -19,9 +19,10 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Settings, card, budget, memory_limit, registe
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Place, file, line)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trace, places, addresses)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Note, where, text)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, kind, severity, where, what, notes, advice, kernel, count)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, kind, severity, where, what, notes, advice, kernel, count,
+                                   breadth)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Gap, where, text, stops)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Progress, launches, instructions, kernel)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Progress, launches, instructions, kernel, is_final)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Crash, where, text)
 
 namespace {

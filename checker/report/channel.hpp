@@ -36,6 +36,7 @@ struct Progress {
   std::int64_t launches = 0;
   std::int64_t instructions = 0;
   std::string kernel{};
+  bool is_final = false;
 };
 
 // Where the host code was when a signal killed it. The text is the cause, if the runtime knows more than the

@@ -53,6 +53,7 @@ struct Finding {
   std::string advice{};       // one sentence: why it is wrong, and how to mend it
   std::string kernel{};       // demangled
   std::int64_t count = 1;
+  int breadth = 0;  // of those at one place the broadest is shown, since its advice covers the rest
 };
 
 }  // namespace treefold::check

@@ -67,8 +67,15 @@ CUDA_CALL Status cudaFreeHost(void* pointer) { return free_after_waiting(pointer
 // A graph would allocate and free anew each time, so it keeps the memory.
 CUDA_CALL Status cudaFreeAsync(void* pointer, void* stream) {
   return serve([&](Runtime& runtime) {
-    if (pointer != nullptr && runtime.streams.of(stream).capture == nullptr)
-      runtime.free(region_starting_at(runtime, pointer, false), host_trace());
+    Stream& queue = runtime.streams.of(stream);
+    if (pointer == nullptr || queue.capture != nullptr) return;
+    Region& region = region_starting_at(runtime, pointer, false);
+    const Operation& freeing =
+        runtime.machine.begin({.name = "cudaFreeAsync", .where = host_trace(), .stream = queue.index});
+    runtime.machine.announce(
+        &Listener::transferred,
+        Transfer{freeing, runtime.streams.place(queue, freeing, false), region, 0, region.bytes(), true});
+    runtime.free(region, freeing.where);
   });
 }
 

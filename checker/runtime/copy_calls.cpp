@@ -88,8 +88,10 @@ void carry_out(Runtime& runtime, Stream& stream, const Order& order, const Trace
     }
     move_row(runtime, order, to, from, row, where);
   }
-  // Some of the plain calls may return early, but programs take them to be over, and so does this.
-  if (!order.stream || to.region == nullptr) runtime.streams.finish(stream.clock);
+  // Even the plain calls do not wait if they stay on the device. One from pageable memory may return a little
+  // early too, but programs take it to be over, and so does this.
+  const bool involves_host = to.is_on_host() || (!order.fill && from.is_on_host());
+  if (order.stream ? to.region == nullptr : involves_host) runtime.streams.finish(stream.clock);
 }
 
 Status transfer(const Order& order) {

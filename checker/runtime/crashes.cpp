@@ -21,14 +21,23 @@ std::string cause_of(int signal, const siginfo_t& details, const Runtime& runtim
                                 : "host code used a pointer to device memory; copy it with cudaMemcpy first";
 }
 
-// Little of this is safe in a handler, but the program is lost anyway. The alarm ends it if the heap is
-// locked.
+bool was_guarded(Runtime& runtime, const siginfo_t& details, const Trace& where) {
+  const std::scoped_lock lock(runtime.mutex);
+  if (!runtime.host_watch.admit(reinterpret_cast<std::uint64_t>(details.si_addr), where)) return false;
+  runtime.send_findings();
+  return true;
+}
+
+// Little of this is safe in a handler. But a guarded page is not touched inside malloc, and after any other
+// fault the program is lost anyway; the alarm ends it if the heap is locked.
 void report(int signal, siginfo_t* details, void* /*context*/) {
-  alarm(patience_seconds);
   Runtime& runtime = Runtime::instance();
   Trace where = host_trace();
   // The first is the faulting instruction itself, and the rest are one past a call.
   if (!where.addresses.empty() && signal != SIGABRT) ++where.addresses.front();
+  if (signal == SIGSEGV && details->si_code == SEGV_ACCERR && was_guarded(runtime, *details, where)) return;
+  std::signal(signal, SIG_DFL);
+  alarm(patience_seconds);
   runtime.send(Crash{std::move(where), cause_of(signal, *details, runtime)});
   runtime.host_has_results = true;
   runtime.end();
@@ -45,7 +54,7 @@ void watch_for_crashes() {
   host_trace();  // which loads the unwinder
   struct sigaction action = {};
   action.sa_sigaction = report;
-  action.sa_flags = static_cast<int>(SA_SIGINFO | SA_ONSTACK | SA_RESETHAND);
+  action.sa_flags = SA_SIGINFO | SA_ONSTACK;
   for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT}) sigaction(signal, &action, nullptr);
 }
 

@@ -1,4 +1,4 @@
-// Says where the program was when a signal killed it.
+// Says where the program was when a signal killed it, and passes the faults on guarded memory to its watch.
 #pragma once
 
 namespace treefold::check {

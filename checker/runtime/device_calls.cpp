@@ -56,8 +56,13 @@ CUDA_CALL Status cudaDeviceGetLimit(std::size_t* value, int limit) {
 CUDA_CALL Status cudaDeviceReset() {
   Runtime& runtime = Runtime::instance();
   const std::scoped_lock lock(runtime.mutex);
-  runtime.streams.finish_all();
-  return runtime.sticky_error = Status::success;
+  runtime.sticky_error = Status::success;
+  return serve([&](Runtime& /*runtime*/) {
+    runtime.streams.finish_all();
+    for (const auto& [base, region] : std::map(runtime.machine.memory.regions()))
+      if (!region->is_freed() && !region->nameplate().made.addresses.empty())
+        runtime.free(*region, host_trace());
+  });
 }
 
 // These are hints, which change no result.

@@ -54,7 +54,7 @@ void run(Runtime& runtime, Stream& stream, const Kernel& kernel, const LaunchReq
   const Operation& launch = runtime.machine.begin(std::move(operation));
   const DefaultFloatingPoint environment;
   runtime.running = &kernel;
-  runtime.note_launch(kernel);
+  runtime.note_launch(kernel, launch.where);
   try {
     runtime.grid.run(request, launch, runtime.streams.place(stream, launch, may_start_early));
   } catch (const Trap& trap) {
@@ -86,7 +86,11 @@ Status launch_kernel(const void* function, const LaunchConfiguration& launch, vo
     const Card& card = runtime.settings.card;
     const Kernel& kernel = runtime.symbols.kernel(function);
     manner = with_attributes(manner, kernel, launch);
-    if (const auto refusal = refusal_of(card, kernel, launch, manner.cooperative)) {
+    auto refusal = refusal_of(card, kernel, launch, manner.cooperative);
+    if (!runtime.streams.has(launch.stream))
+      refusal = {Status::invalid_resource_handle, "its stream was destroyed, or never made",
+                 "use a stream that exists"};
+    if (refusal) {
       runtime.note_refusal(kernel,
                            {where, join("this launch fails with ", name_of(refusal->status),
                                         ", so its kernel never ran: ", refusal->why)},
@@ -180,7 +184,7 @@ CUDA_CALL Status cudaFuncSetAttribute(const void* function, int attribute, int v
   return serve([&](Runtime& runtime) {
     Kernel& kernel = runtime.symbols.kernel(function);
     if (attribute != most_dynamic_shared_attribute) return;
-    if (value < 0 || value + kernel.static_shared_bytes > runtime.settings.card.shared_per_block_opt_in)
+    if (value < 0 || value + kernel.counted_shared_bytes > runtime.settings.card.shared_per_block_opt_in)
       throw Status::invalid_value;
     kernel.most_dynamic_shared_bytes = value;
   });

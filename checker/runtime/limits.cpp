@@ -61,11 +61,11 @@ std::optional<Refusal> thread_refusal(const Card& card, const Kernel& kernel, co
 std::optional<Refusal> shared_refusal(const Card& card, const Kernel& kernel, std::size_t dynamic_bytes) {
   if (std::cmp_less_equal(dynamic_bytes, kernel.most_dynamic_shared_bytes)) return std::nullopt;
   const bool could_opt_in =
-      std::cmp_less_equal(dynamic_bytes, card.shared_per_block_opt_in - kernel.static_shared_bytes);
+      std::cmp_less_equal(dynamic_bytes, card.shared_per_block_opt_in - kernel.counted_shared_bytes);
   return Refusal{Status::invalid_value,
-                 join(dynamic_bytes, " bytes of dynamic shared memory and ", kernel.static_shared_bytes,
+                 join(dynamic_bytes, " bytes of dynamic shared memory and ", kernel.counted_shared_bytes,
                       " of static are over the limit of ",
-                      kernel.most_dynamic_shared_bytes + kernel.static_shared_bytes),
+                      kernel.most_dynamic_shared_bytes + kernel.counted_shared_bytes),
                  could_opt_in ? "raise cudaFuncAttributeMaxDynamicSharedMemorySize with cudaFuncSetAttribute"
                               : "use less shared memory"};
 }
@@ -85,7 +85,7 @@ std::int64_t blocks_per_multiprocessor(const Card& card, const Kernel& kernel, s
     return 0;
   const std::int64_t room = std::min(card.threads_per_multiprocessor,
                                      threads_for_registers(card.registers_per_multiprocessor, kernel));
-  const std::int64_t shared = kernel.static_shared_bytes + dynamic_shared_bytes +
+  const std::int64_t shared = kernel.counted_shared_bytes + dynamic_shared_bytes +
                               (card.architecture >= 80 ? reserved_shared_bytes : 0);
   // A block that is within its own limits runs, whatever was done to the multiprocessor's.
   return std::max<std::int64_t>(

@@ -58,13 +58,15 @@ Runtime::Runtime(Settings given)
       machine(settings.card, settings.budget, settings.memory_limit),
       channel_(open(settings.messages.c_str(), O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0600)),
       process_(getpid()),
-      listeners_(every_listener(machine, findings_)) {
+      listeners_(every_listener(machine, findings)) {
   if (channel_ < 0) refuse_to_start();
   for (const ListenerPointer& listener : listeners_) machine.listeners.push_back(listener.get());
   machine.pulse = [this] {
     if (std::chrono::steady_clock::now() - last_progress_ >= progress_interval) send_progress();
   };
+  machine.listeners.push_back(&host_watch);
   watch_for_crashes();
+  std::at_quick_exit(end_at_exit);
 }
 
 Runtime& Runtime::instance() {
@@ -82,12 +84,12 @@ void Runtime::send(const Message& message) const {
 }
 
 void Runtime::send_findings() {
-  findings_.send([&](const Finding& finding) { send(finding); });
+  findings.send([&](const Finding& finding) { send(finding); });
 }
 
 void Runtime::send_progress() {
   last_progress_ = std::chrono::steady_clock::now();
-  send(Progress{launches_, machine.instructions, running != nullptr ? running->name : ""});
+  send(Progress{launches_, machine.instructions, running != nullptr ? running->name : "", has_ended_});
 }
 
 void Runtime::end() {
@@ -99,8 +101,8 @@ void Runtime::end() {
   }
   machine.announce(&Listener::program_ended);
   send_findings();
-  for (const auto& [kernel, refusal] : refusals_)
-    if (refusal.second) send(refusal.first);
+  for (const auto& [launch, refused] : refusals_)
+    if (refused.is_returned || refused.is_seen) send(refused.gap);
   send_progress();
 }
 
@@ -113,17 +115,21 @@ void Runtime::stop(Trace where, std::string reason) {
   _exit(not_fully_checked);
 }
 
-void Runtime::note_refusal(const Kernel& kernel, Gap gap, bool is_seen) {
-  refusals_.try_emplace(&kernel, std::move(gap), is_seen);
+void Runtime::note_refusal(const Kernel& kernel, Gap gap, bool is_returned) {
+  const std::uint64_t call = number_for(gap.where);
+  refusals_.try_emplace({&kernel, call}, Refused{std::move(gap), is_returned});
 }
 
 void Runtime::note_refusal_seen() {
-  for (auto& [kernel, refusal] : refusals_) refusal.second = true;
+  for (auto& [launch, refused] : refusals_) refused.is_seen = true;
   machine.announce(&Listener::refusal_seen);
 }
 
-void Runtime::note_launch(const Kernel& kernel) {
-  refusals_.erase(&kernel);
+// A status that was only returned may have been ignored, unless the same call is tried again.
+void Runtime::note_launch(const Kernel& kernel, const Trace& where) {
+  std::erase_if(refusals_, [&](const auto& entry) {
+    return entry.first.first == &kernel && (entry.second.is_seen || entry.first.second == number_for(where));
+  });
   if (++launches_ == 1) send_progress();
 }
 
@@ -150,6 +156,7 @@ void Runtime::free(Region& region, Trace where) {
 Status serve_erased(const std::function<Status(Runtime&)>& body) {
   Runtime& runtime = Runtime::instance();
   const std::scoped_lock lock(runtime.mutex);
+  runtime.host_watch.lift();
   Status status = runtime.sticky_error;
   try {
     if (status == Status::success) status = body(runtime);
@@ -163,6 +170,7 @@ Status serve_erased(const std::function<Status(Runtime&)>& body) {
     runtime.stop({}, "this machine ran out of memory; use a smaller input");
   }
   runtime.send_findings();
+  runtime.host_watch.guard();
   if (status != Status::success) last_error = status;
   return status;
 }

@@ -8,7 +8,7 @@
 #include "machine/grid.hpp"
 #include "machine/stop.hpp"
 #include "runtime/host_stack.hpp"
-#include "runtime/streams.hpp"
+#include "runtime/host_watch.hpp"
 #include "runtime/symbols.hpp"
 
 namespace treefold::check {
@@ -26,9 +26,9 @@ class Runtime {
   [[noreturn]] void stop(Trace where, std::string reason);
 
   // A kernel whose launch failed was not checked, though the program dealt with the error.
-  void note_refusal(const Kernel& kernel, Gap gap, bool is_seen);
+  void note_refusal(const Kernel& kernel, Gap gap, bool is_returned);
   void note_refusal_seen();
-  void note_launch(const Kernel& kernel);
+  void note_launch(const Kernel& kernel, const Trace& where);
   // Undefined values that a kernel has stored there are results if the host gets them, or gets nothing at
   // all.
   void hand_to_host(const Region& region, std::uint64_t offset, std::int64_t bytes, const Trace& call);
@@ -40,22 +40,29 @@ class Runtime {
   Grid grid{machine};
   Symbols symbols{machine, settings};
   Streams streams;
+  Findings findings;
+  HostWatch host_watch{machine, streams, findings};
   Status sticky_error = Status::success;
   const Kernel* running = nullptr;
   bool host_has_results = false;
 
  private:
+  struct Refused {
+    Gap gap;
+    bool is_returned;
+    bool is_seen = false;
+  };
+
   explicit Runtime(Settings given);
   void keep_leftovers(const Region& region);
 
   int channel_;
   int process_;
   bool has_ended_ = false;
-  Findings findings_;
   std::vector<ListenerPointer> listeners_;
   std::int64_t launches_ = 0;
   std::chrono::steady_clock::time_point last_progress_ = std::chrono::steady_clock::now();
-  std::map<const Kernel*, std::pair<Gap, bool>> refusals_;
+  std::map<std::pair<const Kernel*, std::uint64_t>, Refused> refusals_;  // by the call too
   std::vector<OriginId> leftovers_;
 };
 

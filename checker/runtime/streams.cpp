@@ -32,15 +32,14 @@ void Streams::destroy(const void* handle) {
   if (streams_.erase(handle) == 0) throw Status::invalid_resource_handle;
 }
 
-Stream& Streams::of(const void* handle) {
-  if (reinterpret_cast<std::uintptr_t>(handle) <= last_default_handle) return *legacy_;
-  const auto found = streams_.find(handle);
-  if (found == streams_.end()) throw Status::invalid_resource_handle;
-  return *found->second;
+bool Streams::has(const void* handle) const {
+  return reinterpret_cast<std::uintptr_t>(handle) <= last_default_handle || streams_.contains(handle);
 }
 
-void Streams::refuse_if_capturing(const Stream& stream) {
-  if (stream.capture != nullptr) throw Status::stream_capture_unsupported;
+Stream& Streams::of(const void* handle) {
+  if (!has(handle)) throw Status::invalid_resource_handle;
+  const auto found = streams_.find(handle);
+  return found == streams_.end() ? *legacy_ : *found->second;
 }
 
 void Streams::enqueue(const void* handle, Work work) {
@@ -97,7 +96,7 @@ void Streams::end_capture(const Graph* graph) {
 void Streams::finish(const StreamClock& clock) { merge(host_, clock); }
 
 void Streams::finish(Stream& stream) {
-  refuse_if_capturing(stream);
+  if (stream.capture != nullptr) throw Status::stream_capture_unsupported;
   catch_up(stream);
   finish(stream.clock);
 }

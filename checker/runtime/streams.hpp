@@ -41,9 +41,9 @@ class Streams {
 
   Stream& make(bool blocks_with_legacy);
   void destroy(const void* handle);
-  // Both throw Status.
+  [[nodiscard]] bool has(const void* handle) const;
+  // Throws Status.
   Stream& of(const void* handle);
-  static void refuse_if_capturing(const Stream& stream);
 
   // Runs it now, or else adds it to the graph that is being captured.
   void enqueue(const void* handle, Work work);
@@ -58,6 +58,7 @@ class Streams {
   void finish(const StreamClock& clock);
   void finish(Stream& stream);
   void finish_all() { host_ = latest_; }
+  [[nodiscard]] const StreamClock& finished() const { return host_; }
 
  private:
   void catch_up(Stream& stream);

@@ -34,7 +34,8 @@ Kernel& Symbols::kernel(const void* host_address) {
   if (const auto known = settings_.registers.find(kernel.name); known != settings_.registers.end())
     kernel.registers = known->second;
   kernel.static_shared_bytes = machine_.modules.static_shared_bytes(*kernel.routine);
-  kernel.most_dynamic_shared_bytes = settings_.card.shared_per_block - kernel.static_shared_bytes;
+  if (!kernel.routine->module->syntax().debug) kernel.counted_shared_bytes = kernel.static_shared_bytes;
+  kernel.most_dynamic_shared_bytes = settings_.card.shared_per_block - kernel.counted_shared_bytes;
   return entry.kernel.emplace(std::move(kernel));
 }
 

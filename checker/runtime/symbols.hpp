@@ -16,6 +16,8 @@ struct Kernel {
   const Routine* routine = nullptr;
   int registers = 0;  // or 0 if that is not known
   std::int64_t static_shared_bytes = 0;
+  std::int64_t counted_shared_bytes =
+      0;  // against the limits: none with -G, which keeps arrays that are not used
   std::int64_t most_dynamic_shared_bytes = 0;
 };
 

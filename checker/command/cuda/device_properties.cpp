@@ -12,11 +12,9 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp* prop, int device) {
   const cudaError_t status = cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, device);
   if (status != cudaSuccess) return status;
 
-  // An attribute that the runtime does not know is 0, and must leave no error for the program to find.
-  const bool had_error = cudaPeekAtLastError() != cudaSuccess;
   const auto value_of = [&](cudaDeviceAttr attribute) {
     int value = 0;
-    if (cudaDeviceGetAttribute(&value, attribute, device) != cudaSuccess && !had_error) cudaGetLastError();
+    cudaDeviceGetAttribute(&value, attribute, device);
     return value;
   };
 

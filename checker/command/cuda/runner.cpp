@@ -20,6 +20,7 @@ struct Listener {
   Locator locator;
   std::int64_t budget;
   Outcome outcome;
+  bool has_heard_the_end = false;
 
   void operator()(Finding finding) {
     finding.where = locator.shown(finding.where, finding.kernel);
@@ -38,6 +39,7 @@ struct Listener {
   void operator()(const Progress& progress) {
     outcome.launches = progress.launches;
     outcome.instructions = progress.instructions;
+    has_heard_the_end = progress.is_final;
     if (progress.kernel.empty()) return;
     const auto percent = static_cast<std::int64_t>(100.0 * progress.instructions / budget);
     console.show_progress(join(outcome.flavour == Flavour::debug ? "with -G, " : "", work_of(outcome), " (",
@@ -74,6 +76,9 @@ void Runner::run(const std::string& program, std::optional<Flavour> flavour) {
           .take_log_line = [&](const std::string& line) { listener.take(line); }};
   extend(run.invocation.words, options.program_arguments);
   listener.outcome.exit = run_program(run, input, console);
+  if (listener.outcome.launches > 0 && listener.outcome.exit.signal == 0 && !listener.has_heard_the_end)
+    listener.outcome.gaps.push_back(
+        {.text = "the program ended in a way that skips the checker's last reports, as exec does"});
   report.add(std::move(listener.outcome));
 }
 

@@ -22,7 +22,7 @@ Identity identity_of(const Finding& finding) {
 }
 
 bool is_graver(const Finding& one, const Finding& other) {
-  return one.severity == Severity::error && other.severity == Severity::warning;
+  return one.severity == other.severity ? one.breadth > other.breadth : one.severity == Severity::error;
 }
 
 // In the order of their first appearance, with their counts added up.

@@ -25,12 +25,15 @@ std::uint64_t updated(const Op& op, const Region& region, std::uint64_t old, std
   }
 }
 
-Taint updated_taint(Update update, Taint old, Taint given, std::uint64_t operand) {
+Taint updated_taint(const Op& op, Taint old, Taint given, std::uint64_t operand) {
+  const auto update = static_cast<Update>(op.mode);
   if (update == Update::exch || (update == Update::cas && !old)) return given;
   if (!given && update == Update::bit_and) return {old.bits & operand, old.origin};
   if (!given && update == Update::bit_or) return {old.bits & ~operand, old.origin};
   if (!old && !given) return {};
-  return {~std::uint64_t{0}, (old ? old.origin : given.origin) | was_computed};
+  const std::uint64_t any = old.bits | given.bits;
+  return {op.computation.spread == Spread::upward ? any | -any : ~std::uint64_t{0},
+          (old ? old.origin : given.origin) | was_computed};
 }
 
 // Returns what the lane saw, if it changed nothing, and otherwise 0.
@@ -61,8 +64,7 @@ std::uint64_t update_lane(Warp& warp, const Op& op, const Targets& targets, int 
     const std::uint64_t result = updated(op, region, olds[k], operand) & mask;
     if (result != olds[k]) access.unchanged = 0;
     region.write(offset_of(k), bytes, result);
-    write_taint(warp, region, offset_of(k), bytes, updated_taint(update, old_taints[k], given, operand),
-                false);
+    write_taint(warp, region, offset_of(k), bytes, updated_taint(op, old_taints[k], given, operand), false);
     if (update == Update::add && is_float(op.form.type)) {
       warp.machine().announce(&Listener::floats_added, FloatAddition{access, lane, offset_of(k), olds[k],
                                                                      operand, computation_for(op, region)});

@@ -135,8 +135,9 @@ void decode_computation(Decoder& decoder, Op& op) {
   mnemonic.take_prefixed("");
   op.execute = compute;
   op.computation = *computation;
-  op.is_float_arithmetic = is_float(mnemonic.type()) && !mnemonic.opcode().starts_with("set") &&
-                           mnemonic.opcode() != "testp" && computation->spread != Spread::bitwise;
+  op.compares = mnemonic.opcode().starts_with("set");
+  op.is_float_arithmetic = is_float(mnemonic.type()) && !op.compares && mnemonic.opcode() != "testp" &&
+                           computation->spread != Spread::bitwise;
   for (std::size_t k = 1; k < decoder.operand_count(); ++k)
     decoder.add_inputs(op, decoder.operand(k),
                        computation->input_types[std::min<std::size_t>(op.inputs, most_operands - 1)]);

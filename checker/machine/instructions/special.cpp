@@ -41,6 +41,7 @@ std::uint64_t grid_extent(const Warp& warp, int /*lane*/, std::size_t axis) {
 }
 
 std::uint64_t time(const Warp& warp, int /*lane*/, std::size_t /*axis*/) {
+  ++warp.machine().looks_at_clock;
   return warp.machine().clock += ticks_per_look;
 }
 

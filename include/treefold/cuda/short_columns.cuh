@@ -17,12 +17,15 @@ TREEFOLD_DEVICE void for_each_short_line(const ColumnPlan& plan, const Task& tas
     if (plan.short_length != length) return for_each_short_line<Task, 2 * length>(plan, task, finish);
     constexpr int lines = items / length;
     const int first = static_cast<int>(blockIdx.x) * lines * max_block_threads + thread_index();
+    if (first >= plan.lines.count) return;
     const auto valid = static_cast<int>(plan.lines.length);
     typename Types::Item loaded[lines][length] = {};
 #pragma unroll
     for (int k = 0; k < lines; ++k) {
-      // Past the last line it loads that one again, which is cheaper than a branch.
-      const int line = ::min(first + k * max_block_threads, plan.lines.count - 1);
+      // Past the last line it loads its own first again, which is cheaper than a branch. Another thread's
+      // would race with that thread's store, in a scan in place.
+      const int next = first + k * max_block_threads;
+      const int line = next < plan.lines.count ? next : first;
       load_items<length>(task, plan.lines.start_of(line), plan.lines.along, valid, loaded[k]);
     }
 #pragma unroll

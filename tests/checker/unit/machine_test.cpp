@@ -22,7 +22,9 @@ TEST(Machine, AnUnknownInstructionStopsTheRunOnlyIfItIsReached) {
 }
 
 TEST(Machine, ALongLoopStopsAtTheBudget) {
-  EXPECT_NE(kinds_of("mov.u32 %r1, 0; L: add.u32 %r1, %r1, 1; bra L;", {.budget = 10'000'000}).find("budget"),
+  EXPECT_NE(kinds_of("mov.u32 %r1, 0; L: add.u32 %r1, %r1, 1; setp.ne.u32 %p0, %r1, 0; @%p0 bra L;",
+                     {.budget = 10'000'000})
+                .find("budget"),
             std::string::npos);
 }
 
