@@ -60,6 +60,7 @@ void run(Runtime& runtime, Stream& stream, const Kernel& kernel, const LaunchReq
   } catch (const Trap& trap) {
     runtime.sticky_error = trap.is_assertion ? Status::assertion : Status::launch_failure;
     runtime.host_has_results = true;
+    runtime.streams.finish_all();  // no wait can succeed now
   }
   if (!std::exchange(runtime.machine.lets_next_start, false)) stream.before_last_kernel.reset();
   runtime.running = nullptr;

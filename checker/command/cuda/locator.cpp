@@ -1,5 +1,7 @@
 #include "command/cuda/locator.hpp"
 
+#include <algorithm>
+
 #include "command/cuda/toolkit.hpp"
 #include "command/system/process.hpp"
 #include "report/channel.hpp"
@@ -52,6 +54,12 @@ const Locator::File& Locator::file_named(const std::string& name) {
   const auto [entry, is_new] = files_.try_emplace(name);
   if (is_new) entry->second = {names_.shown(name), names_.is_named_by_user(name) || !is_library_header(name)};
   return entry->second;
+}
+
+bool Locator::is_only_in_headers(const Trace& trace) {
+  return !trace.places.empty() && std::ranges::none_of(trace.places, [&](const Place& place) {
+    return file_named(place.file).is_users;
+  });
 }
 
 Trace Locator::shown(const Trace& trace, const std::string& kernel) {

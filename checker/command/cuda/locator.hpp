@@ -20,6 +20,8 @@ class Locator {
 
   // The frames in the user's own files, or else the innermost. `kernel` is the one concerned, if any.
   Trace shown(const Trace& trace, const std::string& kernel = "");
+  // Whether it is in device code, and none of it is the user's.
+  bool is_only_in_headers(const Trace& trace);
 
  private:
   struct Frame {

@@ -17,12 +17,18 @@ namespace {
 struct Listener {
   const FileNames& names;
   Console& console;
+  const Report& earlier;
   Locator locator;
   std::int64_t budget;
   Outcome outcome;
   bool has_heard_the_end = false;
 
   void operator()(Finding finding) {
+    // -G forgets where a header's function was inlined, so a known fault would look like a new one.
+    const auto is_alike = [&](const FoldedFinding& known) {
+      return known.finding.kind == finding.kind && known.finding.kernel == finding.kernel;
+    };
+    if (locator.is_only_in_headers(finding.where) && std::ranges::any_of(earlier.findings, is_alike)) return;
     finding.where = locator.shown(finding.where, finding.kernel);
     finding.what = names.restored(finding.what);
     for (Note& note : finding.notes) note.where = locator.shown(note.where, finding.kernel);
@@ -65,11 +71,9 @@ void Runner::run(const std::string& program, std::optional<Flavour> flavour) {
   settings.budget = options.budget * (flavour == Flavour::debug ? debug_budget_factor : 1);
   write_file(stem + ".settings", to_line(settings) + "\n");
 
-  Listener listener{names,
-                    console,
-                    Locator(find_program(program), names, report),
-                    settings.budget,
-                    {.flavour = flavour, .instructions = 0}};
+  Listener listener{names,           console,
+                    report,          Locator(find_program(program), names, report),
+                    settings.budget, {.flavour = flavour, .instructions = 0}};
   Run run{.invocation = {{program}, {join(settings_variable, "=", stem, ".settings")}},
           .output = report.runs.empty() ? Output::shown : Output::discarded,
           .log = settings.messages,
