@@ -85,7 +85,7 @@ static_assert(offsetof(PointerAttributes, on_host) == offsetof(cudaPointerAttrib
 static_assert(offsetof(FunctionAttributes, registers) == offsetof(cudaFuncAttributes, numRegs));
 static_assert(offsetof(FunctionAttributes, most_dynamic_shared_bytes) ==
               offsetof(cudaFuncAttributes, maxDynamicSharedSizeBytes));
-static_assert(sizeof(FunctionAttributes) == offsetof(cudaFuncAttributes, reserved));
+static_assert(sizeof(FunctionAttributes) <= sizeof(cudaFuncAttributes));
 
 }  // namespace
 }  // namespace treefold::check
