@@ -103,9 +103,9 @@ void Grid::run(const LaunchRequest& request, const Operation& launch, const Prec
 
 void Grid::throw_over_budget(const Operation& launch, Site site) const {
   Trace where = machine_.sites.trace_of(site);
-  throw Stop{where.places.empty() ? launch.where : std::move(where),
-             join("the budget of ", machine_.budget,
-                  " instructions ran out; use a smaller input, or raise --budget")};
+  if (where.places.empty()) where = launch.where;
+  throw Stop{std::move(where), join("the budget of ", machine_.budget,
+                                    " instructions ran out; use a smaller input, or raise --budget")};
 }
 
 }  // namespace treefold::check

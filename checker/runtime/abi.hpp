@@ -34,6 +34,9 @@ enum class Status : int {
   stream_capture_unsupported = 900
 };
 
+// Ends the call of the API that is being served.
+[[noreturn]] inline void fail(Status status) { throw status; }
+
 // As "cudaErrorInvalidValue", and as "invalid argument".
 const char* name_of(Status status);
 const char* text_of(Status status);

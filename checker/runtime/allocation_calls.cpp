@@ -13,7 +13,7 @@ Status allocate(void** pointer, std::size_t bytes, Storage storage, const char* 
   return serve([&](Runtime& runtime) {
     result_at(pointer) = nullptr;
     if (bytes == 0) return;
-    if (bytes > largest_allocation) throw Status::memory_allocation;
+    if (bytes > largest_allocation) fail(Status::memory_allocation);
     Region& region =
         runtime.machine.memory.allocate({storage, name, static_cast<std::int64_t>(bytes), host_trace()});
     if (storage == Storage::managed) region.poison();
@@ -26,7 +26,7 @@ Region& region_starting_at(Runtime& runtime, const void* pointer, bool is_pinned
   Region* region = runtime.machine.memory.find(address_of(pointer));
   if (region == nullptr || region->is_freed() || region->base() != address_of(pointer) ||
       (region->storage() == Storage::pinned) != is_pinned || region->nameplate().made.addresses.empty())
-    throw Status::invalid_value;
+    fail(Status::invalid_value);
   return *region;
 }
 
@@ -81,9 +81,9 @@ CUDA_CALL Status cudaFreeAsync(void* pointer, void* stream) {
 
 CUDA_CALL Status cudaHostRegister(void* pointer, std::size_t bytes) {
   return serve([&](Runtime& runtime) {
-    if (pointer == nullptr || bytes == 0) throw Status::invalid_value;
+    if (pointer == nullptr || bytes == 0) fail(Status::invalid_value);
     if (runtime.machine.memory.find(address_of(pointer)) != nullptr)
-      throw Status::host_memory_already_registered;
+      fail(Status::host_memory_already_registered);
     runtime.machine.memory.adopt(
         {Storage::pinned, "registered host memory", static_cast<std::int64_t>(bytes), host_trace()}, pointer);
     runtime.host_has_results = true;
@@ -113,7 +113,7 @@ CUDA_CALL Status cudaPointerGetAttributes(PointerAttributes* attributes, const v
 CUDA_CALL Status cudaHostGetDevicePointer(void** on_device, void* on_host) {
   return serve([&](Runtime& runtime) {
     const Region* region = runtime.machine.memory.find(address_of(on_host));
-    if (region == nullptr || !region->host_reaches()) throw Status::invalid_value;
+    if (region == nullptr || !region->host_reaches()) fail(Status::invalid_value);
     result_at(on_device) = on_host;
   });
 }

@@ -34,7 +34,7 @@ Side side_of(Runtime& runtime, const Order& order, const Strided& rows, bool mus
              const Trace& where) {
   const auto address = reinterpret_cast<std::uint64_t>(rows.start);
   const Memory& memory = runtime.machine.memory;
-  if (order.height > 1 && rows.pitch < order.width) throw Status::invalid_pitch_value;
+  if (order.height > 1 && rows.pitch < order.width) fail(Status::invalid_pitch_value);
   const std::size_t span = (order.height - 1) * rows.pitch + order.width;
   Region* region = memory.find(address);
   if (region != nullptr && region->holds(address, span))
@@ -45,11 +45,11 @@ Side side_of(Runtime& runtime, const Order& order, const Strided& rows, bool mus
         &Listener::transfer_strayed,
         StrayTransfer{order.call, where, near, static_cast<std::int64_t>(address - near->base()),
                       static_cast<std::int64_t>(span)});
-    throw Status::invalid_value;
+    fail(Status::invalid_value);
   }
   if (must_be_on_device)
     runtime.machine.announce(&Listener::transfer_strayed, StrayTransfer{order.call, where, nullptr, 0, 0});
-  if (address == 0 || must_be_on_device) throw Status::invalid_value;
+  if (address == 0 || must_be_on_device) fail(Status::invalid_value);
   return {nullptr, 0, std::bit_cast<std::uint8_t*>(address), rows.pitch};
 }
 
@@ -97,7 +97,7 @@ void carry_out(Runtime& runtime, Stream& stream, const Order& order, const Trace
 Status transfer(const Order& order) {
   return serve([&](Runtime& runtime) {
     if (order.kind < CopyKind::host_to_host || order.kind > CopyKind::inferred)
-      throw Status::invalid_memcpy_direction;
+      fail(Status::invalid_memcpy_direction);
     if (order.width == 0 || order.height == 0) return;
     runtime.streams.enqueue(order.stream.value_or(nullptr),
                             [&runtime, order, where = host_trace()](Stream& stream) {

@@ -33,7 +33,7 @@ CUDA_CALL Status cudaInitDevice(int device) { return cudaSetDevice(device); }
 
 CUDA_CALL Status cudaDeviceGetAttribute(int* value, Attribute attribute, int device) {
   return serve([&](Runtime& runtime) {
-    if (device != 0) throw Status::invalid_device;
+    if (device != 0) fail(Status::invalid_device);
     result_at(value) =
         static_cast<int>(std::min<std::int64_t>(value_of(attribute, runtime.settings.card), INT32_MAX));
   });

@@ -13,7 +13,8 @@ struct UserObject {
 };
 
 void release(UserObject* object, unsigned count) {
-  if ((object->references -= count) == 0) delete object;
+  object->references -= count;
+  if (object->references == 0) delete object;
 }
 
 }  // namespace
@@ -22,7 +23,7 @@ CUDA_CALL Status cudaStreamBeginCapture(void* stream) {
   return serve([&](Runtime& runtime) {
     static std::uint64_t captures = 0;
     Graph*& capture = runtime.streams.of(stream).capture;
-    if (capture != nullptr) throw Status::illegal_state;
+    if (capture != nullptr) fail(Status::illegal_state);
     capture = new Graph{.id = ++captures};
   });
 }
@@ -30,7 +31,7 @@ CUDA_CALL Status cudaStreamBeginCapture(void* stream) {
 CUDA_CALL Status cudaStreamEndCapture(void* stream, Graph** graph) {
   return serve([&](Runtime& runtime) {
     result_at(graph) = runtime.streams.of(stream).capture;
-    if (*graph == nullptr) throw Status::illegal_state;
+    if (*graph == nullptr) fail(Status::illegal_state);
     runtime.streams.end_capture(*graph);
   });
 }

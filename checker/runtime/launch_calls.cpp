@@ -40,7 +40,7 @@ class DefaultFloatingPoint {
 std::vector<std::uint8_t> parameters_of(const Kernel& kernel, void* const* arguments) {
   std::vector<std::uint8_t> bytes;
   for (const Piece& piece : kernel.routine->formals.arguments) {
-    if (arguments == nullptr) throw Status::invalid_value;
+    if (arguments == nullptr) fail(Status::invalid_value);
     bytes.resize(static_cast<std::size_t>(piece.offset + piece.bytes));
     std::copy_n(static_cast<const std::uint8_t*>(*arguments++), piece.bytes, bytes.begin() + piece.offset);
   }
@@ -100,7 +100,7 @@ Status launch_kernel(const void* function, const LaunchConfiguration& launch, vo
         runtime.machine.announce(
             &Listener::launch_refused,
             RefusedLaunch{kernel.name, where, name_of(refusal->status), refusal->why, refusal->mend});
-      throw refusal->status;
+      fail(refusal->status);
     }
     // A graph's branches are run one after another, which makes neighbours of kernels that were not.
     const bool early = manner.may_start_early && runtime.streams.of(launch.stream).capture == nullptr;
@@ -186,7 +186,7 @@ CUDA_CALL Status cudaFuncSetAttribute(const void* function, int attribute, int v
     Kernel& kernel = runtime.symbols.kernel(function);
     if (attribute != most_dynamic_shared_attribute) return;
     if (value < 0 || value + kernel.counted_shared_bytes > runtime.settings.card.shared_per_block_opt_in)
-      throw Status::invalid_value;
+      fail(Status::invalid_value);
     kernel.most_dynamic_shared_bytes = value;
   });
 }

@@ -86,7 +86,7 @@ Status serve(const Body& body) {
 // Where a call puts its result. Throws Status if it is null.
 template <class T>
 T& result_at(T* pointer) {
-  if (pointer == nullptr) throw Status::invalid_value;
+  if (pointer == nullptr) fail(Status::invalid_value);
   return *pointer;
 }
 

@@ -8,7 +8,7 @@ constexpr unsigned non_blocking_flag = 1;
 constexpr double instructions_per_millisecond = 1e10;  // of a card that is made up
 
 Event& event_at(Event* event) {
-  if (event == nullptr) throw Status::invalid_resource_handle;
+  if (event == nullptr) fail(Status::invalid_resource_handle);
   return *event;
 }
 
@@ -101,7 +101,7 @@ CUDA_CALL Status cudaEventQuery(Event* event) { return cudaEventSynchronize(even
 CUDA_CALL Status cudaEventElapsedTime(float* milliseconds, Event* start, Event* end) {
   return serve([&](Runtime& /*runtime*/) {
     if (event_at(start).instructions < 0 || event_at(end).instructions < 0)
-      throw Status::invalid_resource_handle;
+      fail(Status::invalid_resource_handle);
     result_at(milliseconds) =
         static_cast<float>(0.001 + (end->instructions - start->instructions) / instructions_per_millisecond);
   });

@@ -29,7 +29,7 @@ Stream& Streams::make(bool blocks_with_legacy) {
 }
 
 void Streams::destroy(const void* handle) {
-  if (streams_.erase(handle) == 0) throw Status::invalid_resource_handle;
+  if (streams_.erase(handle) == 0) fail(Status::invalid_resource_handle);
 }
 
 bool Streams::has(const void* handle) const {
@@ -37,7 +37,7 @@ bool Streams::has(const void* handle) const {
 }
 
 Stream& Streams::of(const void* handle) {
-  if (!has(handle)) throw Status::invalid_resource_handle;
+  if (!has(handle)) fail(Status::invalid_resource_handle);
   const auto found = streams_.find(handle);
   return found == streams_.end() ? *legacy_ : *found->second;
 }
@@ -96,7 +96,7 @@ void Streams::end_capture(const Graph* graph) {
 void Streams::finish(const StreamClock& clock) { merge(host_, clock); }
 
 void Streams::finish(Stream& stream) {
-  if (stream.capture != nullptr) throw Status::stream_capture_unsupported;
+  if (stream.capture != nullptr) fail(Status::stream_capture_unsupported);
   catch_up(stream);
   finish(stream.clock);
 }

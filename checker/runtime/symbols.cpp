@@ -24,11 +24,11 @@ Module& Symbols::module_of(Binary& binary) {
 
 Kernel& Symbols::kernel(const void* host_address) {
   const auto found = entries_.find(host_address);
-  if (found == entries_.end()) throw Status::invalid_device_function;
+  if (found == entries_.end()) fail(Status::invalid_device_function);
   Entry& entry = found->second;
   if (entry.kernel) return *entry.kernel;
   const auto address = module_of(*entry.binary).address_of(entry.symbol);
-  if (!address || !is_in(function_window, *address)) throw Status::invalid_device_function;
+  if (!address || !is_in(function_window, *address)) fail(Status::invalid_device_function);
   Kernel kernel = {entry.symbol, demangled(entry.symbol),
                    &machine_.modules.routine(*address - function_window)};
   if (const auto known = settings_.registers.find(kernel.name); known != settings_.registers.end())
@@ -45,7 +45,7 @@ Region& Symbols::variable(const void* host_address) {
                        ? machine_.memory.find(reinterpret_cast<std::uint64_t>(host_address))
                        : module_of(*found->second.binary).variable(found->second.symbol);
   if (region == nullptr || (found == entries_.end() && region->storage() != Storage::managed))
-    throw Status::invalid_symbol;
+    fail(Status::invalid_symbol);
   return *region;
 }
 

@@ -13,6 +13,7 @@ TEST(Parser, ReadsEveryKindOfNumber) {
   const auto operands =
       only_instruction("op 0x1fU, 017, 0b101, -1, (1 << 4) | 3 * 2, 0f3F800000, -1.5e+1, WARP_SZ;").operands;
   std::vector<std::uint64_t> values;
+  values.reserve(operands.size());
   for (const Operand& operand : operands) values.push_back(bits_as(operand, Type::f32));
   EXPECT_EQ(values, (std::vector<std::uint64_t>{31, 15, 5, UINT64_MAX, 22, 0x3f800000, 0xc1700000, 32}));
 }
