@@ -28,7 +28,7 @@ enum class Spread : std::uint8_t {
   // moves, selections, and conversions between integers that do not saturate.
   bitwise,
   upward,   // its own and the higher ones: integer add, sub and neg
-  product,  // all, unless the other of the first two inputs is a defined 0: integer mul and mad
+  product,  // upward, but for .hi, and none if the other factor is a defined 0: integer mul and mad
   halves    // those of its own 16 bits: arithmetic on packed pairs
 };
 

@@ -52,7 +52,7 @@ std::uint64_t spread_arithmetic(const Op& op, const Rows& rows, const Bits& unde
     case Spread::upward: return any | -any;
     case Spread::halves: return ((any & 0xffff) != 0 ? 0xffff : 0) | (any >> 16 != 0 ? 0xffff0000 : 0);
     case Spread::product:
-      return (is_zero(0) || is_zero(1)) && (op.inputs == 2 || undefined[2][lane] == 0) ? 0 : every_bit;
+      return (is_zero(0) || is_zero(1)) && (op.inputs == 2 || undefined[2][lane] == 0) ? 0 : any | -any;
     default: return every_bit;
   }
 }
@@ -132,9 +132,10 @@ void decode_computation(Decoder& decoder, Op& op) {
   for (std::size_t k = 1; k < decoder.operand_count(); ++k) inputs += decoder.width_of(decoder.operand(k));
   const auto computation = find_computation(mnemonic, decoder.width_of(decoder.operand(0)), inputs);
   if (!computation) decoder.refuse();
-  mnemonic.take_prefixed("");
   op.execute = compute;
   op.computation = *computation;
+  if (mnemonic.take("hi")) op.computation.spread = Spread::all;
+  mnemonic.take_prefixed("");
   op.compares = mnemonic.opcode().starts_with("set");
   op.is_float_arithmetic = is_float(mnemonic.type()) && !op.compares && mnemonic.opcode() != "testp" &&
                            computation->spread != Spread::bitwise;

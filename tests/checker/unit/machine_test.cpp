@@ -44,6 +44,9 @@ TEST(Machine, UndefinedBitsAreFollowedOneByOne) {
       "setp.ne.u32 %p0, %t, 0; @%p0 ret; st.shared.u16 [cell], 7; ld.shared.u32 %r2, [cell];";
   EXPECT_EQ(kinds_of(half_written + "and.b32 %r1, %r2, 0xffff;" + result), "");
   EXPECT_EQ(kinds_of(half_written + "add.u32 %r3, %r2, 1; shl.b32 %r1, %r3, 16;" + result), "");
+  EXPECT_EQ(kinds_of(half_written + "mul.lo.u32 %r3, %r2, 7; and.b32 %r1, %r3, 255;" + result), "");
+  EXPECT_EQ(kinds_of(half_written + "mul.hi.u32 %r3, %r2, 7; and.b32 %r1, %r3, 255;" + result),
+            "uninitialized-read");
   EXPECT_EQ(kinds_of(half_written + "mul.lo.u32 %r1, %r2, %t;" + result), "");
   EXPECT_EQ(kinds_of(half_written + "selp.u32 %r1, %r2, 1, %p0;" + result), "");
   EXPECT_EQ(kinds_of(half_written + "shr.u32 %r1, %r2, 15;" + result), "uninitialized-read");
