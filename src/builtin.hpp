@@ -61,12 +61,12 @@ auto recurrence_task(const Job& job) {
       {starts},
       {make, {job.in, job.in_type}, {job.in2, job.in2_type}},
       {{}, {job.out, job.out_type}},
-      {{}, false, job.offset, static_cast<const Affine<T>*>(job.totals)}};
+      {.start = {}, .offset = job.offset, .totals = static_cast<const Affine<T>*>(job.totals)}};
 }
 
 template <class T>
 Prepared<CountedSum<T>> counted_sum(const Job& job) {
-  return {{}, {.start = {}, .average = job.average}};
+  return {{}, {.start = {}, .keeps_totals = job.keeps_totals, .average = job.average}};
 }
 
 template <Family family, class T, class Visitor>

@@ -75,6 +75,7 @@ KernelTask::KernelTask(const Setting& setting, const Job& job, std::optional<Sca
     put_builtin(arguments_, job, device);
     work_.accumulator_bytes = builtin_operator(job).accumulator_bytes;
   }
+  arguments_.keeps_totals = static_cast<long>(job.keeps_totals);
   arguments_.offset = job.offset;
   arguments_.scans = static_cast<long>(kind.has_value());
   arguments_.exclusive = static_cast<long>(kind == ScanKind::exclusive);
@@ -103,6 +104,7 @@ Recipe KernelTask::recipe(std::string_view geometry, std::optional<Constants> co
     constants->fix("per_line.dtype", job_.out_type);
     constants->fix("task.scans", arguments_.scans);
     constants->fix("task.exclusive", arguments_.exclusive);
+    constants->fix("task.keeps_totals", arguments_.keeps_totals);
     constants->fix("task.skip_nan", arguments_.skip_nan);
     constants->fix("task.has_factor", arguments_.has_factor);
     constants->fix("task.starts", arguments_.starts);

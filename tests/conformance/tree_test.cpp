@@ -93,8 +93,10 @@ class Tree : public BackendTest {
     const HashTask task = {op,
                            {first_element<std::uint64_t>(in)},
                            {first_element<std::uint64_t>(out)},
-                           {op.enter(start, -1), call.initial.has_value(), offset,
-                            static_cast<const HashTask::Accumulator*>(totals)}};
+                           {.start = op.enter(start, -1),
+                            .has_initial = call.initial.has_value(),
+                            .offset = offset,
+                            .totals = static_cast<const std::uint64_t*>(totals)}};
     launch_hash(executor(), task, lines, kind_of(call.form));
   }
 
@@ -195,14 +197,7 @@ TEST_P(Tree, HashScannedInPieces) {
     const int axis = call.runs_along(0) ? 0 : 1;
     const Array input = sealed_input(call);
     const auto totals_at = [&](std::int64_t offset) -> AnyBuffer {
-      const auto hashes = totals_before<std::uint64_t>(offset, input, axis, Hash::combine);
-      if (executor().space() == Space::opencl) return to_device(executor(), hashes);
-      std::vector<HashTask::Accumulator> totals;
-      totals.reserve(hashes.size());
-      for (const auto total : hashes) totals.push_back({total, 1});
-      AnyBuffer buffer(executor(), uint8, {totals.size(), sizeof(totals[0])});
-      buffer.copy_from_host(totals.data(), buffer.size_bytes());
-      return buffer;
+      return to_device(executor(), totals_before<std::uint64_t>(offset, input, axis, Hash::combine));
     };
     const auto scan_piece = [&](const auto&... piece) { hash_lines(call, piece...); };
     check_hash(call, input, in_pieces(axis, call.seed, totals_at, scan_piece));

@@ -70,15 +70,18 @@ struct Product {
   }
 };
 
+template <class T>
+struct Perhaps {
+  T value;
+  std::uint32_t present;
+};
+
 // Gives a neutral element to an operator that has none. The operator never sees the padding.
 template <class Inner>
 struct WithNeutral {
   using Value = typename Inner::Value;
   using Output = typename Inner::Output;
-  struct Accumulator {
-    typename Inner::Accumulator value;
-    std::uint32_t present;
-  };
+  using Accumulator = Perhaps<typename Inner::Accumulator>;
   static constexpr bool associative = Inner::associative;
 
   Inner inner;

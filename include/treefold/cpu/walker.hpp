@@ -38,8 +38,9 @@ class Walker {
     totals_.clear(panel_.width);
     if (outside.has_initial) push_start();
     for (int block = std::popcount(outside.offset) - 1; block >= 0; --block) {
+      const auto* kept = outside.totals + panel_.place.per_line + block;
       for (std::int64_t line = 0; line < panel_.width; ++line)
-        totals_.next()[line] = outside.totals[panel_.place.per_line + line * across_.per_line + block];
+        totals_.next()[line] = Kept<Accumulator>::accumulator(kept[line * across_.per_line]);
       totals_.push_outside();
     }
   }
@@ -66,6 +67,9 @@ class Walker {
   // Ends a reduction.
   [[gnu::noinline]] void write_results() {
     if (totals_.depth() == 0) push_start();
+    if constexpr (can_keep_totals<Task>) {
+      if (task_.outside.keeps_totals) return keep_totals();
+    }
     if constexpr (can_average<Task>) {
       if (task_.outside.average.how != Averaging::none) return write_averages();
     }
@@ -99,6 +103,12 @@ class Walker {
       }
     }
     return reader_.read(tile);
+  }
+
+  void keep_totals() {
+    const Accumulator* totals = totals_.fold();
+    for (std::int64_t line = 0; line < panel_.width; ++line)
+      keep_total(task_, panel_.place.out + line * across_.out, totals[line]);
   }
 
   void write_averages() {

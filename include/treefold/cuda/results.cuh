@@ -70,9 +70,9 @@ template <class Accumulator, class LineOffset, class Add>
 TREEFOLD_DEVICE void earlier_outside(const Outside<Accumulator>& outside, const LineOffset& line_offset,
                                      const Add& add) {
   if (outside.offset != 0) {
-    const Accumulator* totals = outside.totals + line_offset();
+    const auto* totals = outside.totals + line_offset();
 #pragma unroll 1
-    for (int k = 0; k < __popcll(outside.offset); ++k) add(Accumulator(totals[k]));
+    for (int k = 0; k < __popcll(outside.offset); ++k) add(Kept<Accumulator>::accumulator(totals[k]));
   }
   if (outside.has_initial) add(outside.start);
 }
@@ -82,6 +82,9 @@ template <class Task>
 TREEFOLD_DEVICE void write_total(const Task& task, bool plain, std::int64_t offset,
                                  typename Task::Accumulator total, [[maybe_unused]] std::int64_t length) {
   using Out = typename TileTypes<Task>::Out;
+  if constexpr (can_keep_totals<Task>) {
+    if (task.outside.keeps_totals) return keep_total(task, offset, total);
+  }
   if (task.outside.has_initial) total = task.op(task.outside.start, total);
   if constexpr (can_average<Task>) {
     if (const Average& average = task.outside.average; average.how != Averaging::none)

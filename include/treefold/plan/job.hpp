@@ -33,6 +33,7 @@ struct Job {
 
   // As in Outside.
   std::optional<Scalar> initial = std::nullopt;
+  bool keeps_totals = false;
   std::uint64_t offset = 0;
   const void* totals = nullptr;
   Average average = {};
@@ -117,9 +118,9 @@ auto prepare(const Job& job) {
     if (job.skip_nan) op.extremum.nan_key = op.extremum.neutral();
   }
   using Accumulator = typename decltype(op)::Accumulator;
-  return Prepared<decltype(op)>{
-      op,
-      {start, job.initial.has_value(), job.offset, static_cast<const Accumulator*>(job.totals), job.average}};
+  return Prepared<decltype(op)>{op,
+                                {start, job.initial.has_value(), job.keeps_totals, job.offset,
+                                 static_cast<const KeptTotal<Accumulator>*>(job.totals), job.average}};
 }
 
 }  // namespace treefold::detail

@@ -80,6 +80,7 @@ typedef struct {
   TfNumberBytes identity;
   TfNumberBytes factor;
   long has_initial;
+  long keeps_totals;
   long fill_bytes;  // 0 if there is none
   long has_factor;
   long starts;  // of a recurrence: none, `start` for all, or each line's in `per_line`

@@ -10,6 +10,7 @@
 //   tf_enter(call, value, position)             as in core/operators.hpp
 //   tf_combine(earlier, later)
 //   tf_write(call, at, total, length)           finishes and stores the total of so many elements
+//   TF_KEEP(call, at, total)                    stores it unfinished, if detail::Kept has another layout
 // A source (source.cl, unless the operator is its own) has
 //   tf_fetch(call, place, position)             an element, as an accumulator
 //   tf_start(call)                              the total of no elements

@@ -81,8 +81,16 @@ TF_INLINE __global TfAccumulator* tf_total(const TfCall* call, const TfLine* lin
   return TF_AS(TfAccumulator, call->totals) + tf_slot(call, line, piece);
 }
 
+#ifndef TF_KEEP
+#define TF_KEEP(call, at, total) TF_AS(TfAccumulator, (call)->out)[at] = (total)
+#endif
+
 // Writes a reduction's result.
 TF_INLINE void tf_end_line(const TfCall* call, const TfLine* line, TfAccumulator total) {
+  if (!TF_CUSTOM_OPERATOR && call->task.keeps_totals) {
+    TF_KEEP(call, line->origin.out, total);
+    return;
+  }
   if (call->task.has_initial && line->length > 0) total = tf_combine(tf_start(call), total);
   tf_write(call, line->origin.out, total, line->length);
 }

@@ -24,3 +24,9 @@ TF_INLINE TfAccumulator tf_combine(TfAccumulator earlier, TfAccumulator later) {
 TF_INLINE void tf_write(const TfCall* call, long at, TfAccumulator total, long length) {
   tf_store_sum(call, at, total.sum, total.count);
 }
+
+#if TF_DEVIATES
+#define TF_KEEP(call, at, total)                                                   \
+  (TF_AS(TfReal, (call)->out)[(at) * (128 / TF_BITS)] = tf_real_part((total).sum), \
+   TF_AS(long, (call)->out)[2 * (at) + 1] = (total).count)
+#endif

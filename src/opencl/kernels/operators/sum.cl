@@ -9,3 +9,7 @@ TF_INLINE TfAccumulator tf_combine(TfAccumulator earlier, TfAccumulator later) {
 TF_INLINE void tf_write(const TfCall* call, long at, TfAccumulator total, long length) {
   tf_store_sum(call, at, total, length);
 }
+
+#if TF_DEVIATES
+#define TF_KEEP(call, at, total) TF_AS(TfReal, (call)->out)[at] = tf_real_part(total)
+#endif
