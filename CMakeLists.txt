@@ -22,6 +22,7 @@ endif()
 
 include(cmake/cuda.cmake)
 include(cmake/opencl.cmake)
+include(cmake/mpi.cmake)
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow>")
 set(CMAKE_COMPILE_WARNING_AS_ERROR ${TREEFOLD_WERROR})
 

@@ -3,8 +3,8 @@ set(TREEFOLD_WHY_NO_CUDA "" CACHE STRING "Why CUDA is left out, for `treefold de
 # Reading and writing files, which an example needs too.
 add_library(treefold_files STATIC
   array.cpp formatted.cpp sparse.cpp
-  formats/fields.cpp formats/files.cpp formats/matrix_market.cpp formats/matrix_market_header.cpp
-  formats/npy.cpp formats/npy_header.cpp formats/numbers.cpp formats/text.cpp
+  formats/destination.cpp formats/fields.cpp formats/files.cpp formats/matrix_market.cpp formats/matrix_market_header.cpp
+  formats/npy.cpp formats/npy_header.cpp formats/numbers.cpp formats/target.cpp formats/text.cpp
   io/descriptor.cpp io/input.cpp io/lines.cpp io/output.cpp io/temporary_file.cpp)
 target_include_directories(treefold_files PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 # Header-only, so that the binary runs where neither package is installed.
@@ -15,6 +15,7 @@ add_library(treefold_commands STATIC
   build_info.cpp comparison.cpp computation.cpp placement.cpp promotion.cpp
   commands/compare.cpp commands/compute.cpp commands/devices.cpp commands/matvec.cpp)
 target_link_libraries(treefold_commands PUBLIC treefold_files)
+add_subdirectory(streaming)
 set_property(SOURCE build_info.cpp PROPERTY COMPILE_DEFINITIONS
   TREEFOLD_VERSION="${PROJECT_VERSION}" TREEFOLD_WHY_NO_CUDA="${TREEFOLD_WHY_NO_CUDA}")
 

@@ -27,7 +27,8 @@ struct Arguments {
   Computation computation;
   Product product;
   Placement placement;
-  std::optional<std::string> output;
+  Target output;
+  StreamOptions streaming;
   bool compare_scan = false;
   bool op_is_a_scan = false;
 };
@@ -128,8 +129,14 @@ void add_run_options(CLI::App& command, Arguments& arguments) {
              "Write .npy to OUT, or - for standard output (default: print text)",
              [&](const std::string& text) {
                if (text.empty()) fail("-o: the path is empty");
-               arguments.output = text;
+               arguments.output.path = text;
              });
+}
+
+void add_stream_options(CLI::App& command, StreamOptions& streaming) {
+  add_option(command, "--memory", "SIZE", "The most to hold of a .npy file at once, such as 64M or 2G",
+             [&](const std::string& text) { streaming.memory = text; });
+  command.add_flag("--mpi", streaming.mpi, "Under mpirun, give each rank its own share of a .npy file");
 }
 
 void add_commands(CLI::App& app, Arguments& arguments) {
@@ -138,11 +145,13 @@ void add_commands(CLI::App& app, Arguments& arguments) {
   add_ddof_option(reduce, arguments.computation);
   reduce.add_flag("--keepdims", arguments.computation.keep_dims, "Keep the reduced axes, with extent 1");
   add_run_options(reduce, arguments);
+  add_stream_options(reduce, arguments.streaming);
 
   CLI::App& scan = *app.add_subcommand("scan", "Compute running results along one axis");
   add_computation_options(scan, arguments);
   add_scan_options(scan, arguments.computation);
   add_run_options(scan, arguments);
+  add_stream_options(scan, arguments.streaming);
 
   CLI::App& matvec = *app.add_subcommand("matvec", "Multiply a dense or sparse matrix by a vector");
   add_product_options(matvec, arguments.product);
@@ -178,8 +187,10 @@ Command command_for(const CLI::App& app, Arguments arguments) {
     fail("--op: logcumsumexp is a scan; its reduction is logsumexp");
   }
   if (app.got_subcommand("compare")) return [=] { return compare(arguments.source, arguments.computation); };
-  return
-      [=] { return compute(arguments.source, arguments.computation, arguments.placement, arguments.output); };
+  return [=] {
+    return compute(arguments.source, arguments.computation, arguments.placement, arguments.output,
+                   arguments.streaming);
+  };
 }
 
 }  // namespace

@@ -4,10 +4,13 @@
 #include <cstddef>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "treefold/treefold.hpp"
 
 namespace treefold::cli {
+
+using ColumnNames = std::vector<std::string>;
 
 enum class Layout { row_major, column_major };
 
@@ -15,6 +18,7 @@ enum class Layout { row_major, column_major };
 struct Array {
   AnyBuffer storage;
   Layout layout = Layout::row_major;
+  ColumnNames columns = {};  // of a table that has a header
 
   [[nodiscard]] AnyConstView view() const;
 };

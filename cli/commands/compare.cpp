@@ -8,6 +8,7 @@
 
 #include "build_info.hpp"
 #include "comparison.hpp"
+#include "io/output.hpp"
 
 namespace treefold::cli {
 namespace {

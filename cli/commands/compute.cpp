@@ -3,8 +3,8 @@
 namespace treefold::cli {
 
 Status compute(const Source& source, const Computation& computation, const Placement& placement,
-               const std::optional<std::string>& output) {
-  const Destination destination(output);
+               const Target& target, const StreamOptions& /*streaming*/) {
+  const Destination destination(target);
   const Executor executor = executor_for(placement);
   const AnyBuffer result = computation.run(executor, load(source));
   destination.save(result);

@@ -5,13 +5,15 @@
 #include <string>
 
 #include "computation.hpp"
+#include "formats/destination.hpp"
 #include "formats/files.hpp"
 #include "placement.hpp"
 #include "status.hpp"
+#include "streaming/options.hpp"
 
 namespace treefold::cli {
 
 Status compute(const Source& source, const Computation& computation, const Placement& placement,
-               const std::optional<std::string>& output);
+               const Target& target, const StreamOptions& streaming);
 
 }  // namespace treefold::cli

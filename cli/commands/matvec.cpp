@@ -95,8 +95,7 @@ void run(const Executor& executor, const DenseOrSparse& matrix, const AnyBuffer&
 
 }  // namespace
 
-Status multiply(const Product& product, const Placement& placement,
-                const std::optional<std::string>& output) {
+Status multiply(const Product& product, const Placement& placement, const Target& output) {
   if (product.matrix == "-" && product.vector == "-")
     fail("only one of MATRIX and VECTOR can be standard input");
   const Destination destination(output);

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "formats/destination.hpp"
 #include "placement.hpp"
 #include "status.hpp"
 #include "treefold/core/dtype.hpp"
@@ -18,6 +19,6 @@ struct Product {
   bool bfloat16 = false;  // what the 2-byte items of either file are
 };
 
-Status multiply(const Product& product, const Placement& placement, const std::optional<std::string>& output);
+Status multiply(const Product& product, const Placement& placement, const Target& output);
 
 }  // namespace treefold::cli

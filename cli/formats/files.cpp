@@ -1,13 +1,10 @@
 #include "formats/files.hpp"
 
-#include <unistd.h>
-
 #include <array>
 #include <system_error>
 
 #include "formats/matrix_market.hpp"
 #include "formats/npy.hpp"
-#include "formats/text.hpp"
 #include "io/lines.hpp"
 #include "status.hpp"
 
@@ -36,12 +33,6 @@ constexpr auto foreign_formats = std::to_array<ForeignFormat>({
     {"version https://git-lfs", "a Git LFS pointer; fetch the data with git lfs pull"},
 });
 
-// A file cut short inside the signature is better called truncated than foreign.
-bool is_npy(Input& input) {
-  const std::string_view start = input.peek(npy_signature.size());
-  return !start.empty() && npy_signature.starts_with(start);
-}
-
 // Throws if the file is of a kind that has advice of its own. `wanted` is what `command` reads.
 void refuse_foreign(Input& input, std::string_view wanted, std::string_view command) {
   const std::string_view start = input.peek(telling_bytes);
@@ -61,38 +52,31 @@ void refuse_foreign(Input& input, std::string_view wanted, std::string_view comm
 
 template <class Read>
 auto read_file(const Source& source, const Read& read) {
-  try {
+  return source.reading([&] {
     Input input(source.path);
     return read(input);
-  } catch (const std::system_error& error) {
-    fail("cannot read {}: {}", source.name(), error.code().message());
-  } catch (const std::runtime_error& error) {
-    fail("{}: {}", source.name(), error.what());
-  }
-}
-
-// Throws where .npy bytes would come as a surprise.
-std::string npy_path(const std::string& path) {
-  if (path == "-" && isatty(STDOUT_FILENO) == 1)
-    fail("-o - writes binary .npy; redirect it, or drop -o for text");
-  for (const std::string_view ending : {".txt", ".csv", ".tsv", ".npz", ".mtx"}) {
-    if (path.ends_with(ending))
-      fail("-o writes .npy, not {}; for text, drop -o and redirect the output", ending);
-  }
-  return path;
+  });
 }
 
 }  // namespace
 
+// A file cut short inside the signature is better called truncated than foreign.
+bool is_npy(Input& input) {
+  const std::string_view start = input.peek(npy_signature.size());
+  return !start.empty() && npy_signature.starts_with(start);
+}
+
+Array load(Input& input, const Source& source) {
+  if (is_npy(input)) return read_npy(input, source.two_byte_items);
+  refuse_foreign(input, "a .npy file", "reduce");
+  const std::string_view start = input.peek(telling_bytes);
+  if (start.starts_with("%%MatrixMarket")) fail("not a .npy file: it is Matrix Market, which matvec reads");
+  fail("not a .npy file: {}; save the array with numpy.save",
+       is_text(start) ? "it holds text" : "it lacks the signature \\x93NUMPY");
+}
+
 Array load(const Source& source) {
-  return read_file(source, [&](Input& input) {
-    if (is_npy(input)) return read_npy(input, source.two_byte_items);
-    refuse_foreign(input, "a .npy file", "reduce");
-    const std::string_view start = input.peek(telling_bytes);
-    if (start.starts_with("%%MatrixMarket")) fail("not a .npy file: it is Matrix Market, which matvec reads");
-    fail("not a .npy file: {}; save the array with numpy.save",
-         is_text(start) ? "it holds text" : "it lacks the signature \\x93NUMPY");
-  });
+  return read_file(source, [&](Input& input) { return load(input, source); });
 }
 
 Matrix load_matrix(const Source& source) {
@@ -104,18 +88,6 @@ Matrix load_matrix(const Source& source) {
       fail("not {}: it lacks the signature \\x93NUMPY, and is not text in UTF-8 or marked UTF-16", wanted);
     return read_matrix_market(input);
   });
-}
-
-Destination::Destination(const std::optional<std::string>& path)
-    : as_text_(!path), output_(path ? npy_path(*path) : "-") {}
-
-void Destination::save(const AnyBuffer& on_host) const {
-  output_.write([&](const Sink& sink) { (as_text_ ? write_text : write_npy)(on_host, sink); });
-  if (!as_text_ && on_host.dtype() == DType::bfloat16) {
-    tell(
-        "note: .npy has no name for bfloat16, so the result is saved as raw 2-byte items; read it with "
-        "--bf16");
-  }
 }
 
 }  // namespace treefold::cli

@@ -1,12 +1,14 @@
-// Picks the format of a file, and reads or writes it.
+// Picks the format of a file, and reads it.
 #pragma once
 
-#include <optional>
+#include <stdexcept>
 #include <string>
+#include <system_error>
 
 #include "formats/npy_header.hpp"
-#include "io/output.hpp"
+#include "io/input.hpp"
 #include "sparse.hpp"
+#include "status.hpp"
 
 namespace treefold::cli {
 
@@ -16,23 +18,28 @@ struct Source {
 
   // What messages call it.
   [[nodiscard]] std::string name() const { return path == "-" ? "standard input" : path; }
+
+  // Returns `read()`, and puts the name before the message of whatever that throws.
+  template <class Read>
+  auto reading(const Read& read) const {
+    try {
+      return read();
+    } catch (const std::system_error& error) {
+      fail("cannot read {}: {}", name(), error.code().message());
+    } catch (const std::runtime_error& error) {
+      fail("{}: {}", name(), error.what());
+    }
+  }
 };
+
+// Goes by the first bytes, and leaves them to be read.
+bool is_npy(Input& input);
+
+// The source, already open. Messages lack its name.
+Array load(Input& input, const Source& source);
 
 // Both go by the file's first bytes, not its name. Every message starts with the path.
 Array load(const Source& source);          // .npy
 Matrix load_matrix(const Source& source);  // .npy, of any shape, or Matrix Market
-
-class Destination {
- public:
-  // .npy to a path ("-" is standard output), or with none, text to standard output. It is made before the
-  // work, so that a path that cannot be written costs no wait.
-  explicit Destination(const std::optional<std::string>& path);
-
-  void save(const AnyBuffer& on_host) const;
-
- private:
-  bool as_text_;
-  Output output_;
-};
 
 }  // namespace treefold::cli

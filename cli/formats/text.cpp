@@ -22,17 +22,18 @@ std::size_t axes_ended(const Dims& shape, std::int64_t count) {
 
 }  // namespace
 
-void write_text(const AnyBuffer& on_host, const Sink& sink) {
-  const Dims& shape = on_host.shape();
+void write_text(const TextArray& array, std::int64_t first, std::string_view elements, const Sink& sink) {
+  const Dims& shape = array.shape;
   const std::int64_t total = element_count(shape);
-  const char* element = bytes_of(on_host).data();
+  const std::int64_t end = first + static_cast<std::int64_t>(elements.size() / size_of(array.type));
+  const char* element = elements.data();
   std::string text;
-  for (std::int64_t count = 1; count <= total; ++count, element += size_of(on_host.dtype())) {
-    append_number(text, on_host.dtype(), element);
+  for (std::int64_t count = first + 1; count <= end; ++count, element += size_of(array.type)) {
+    append_number(text, array.type, element);
     const std::size_t line_breaks = shape.size() < 2 || count == total ? 1 : axes_ended(shape, count);
     if (line_breaks == 0) text += ' ';
     text.append(line_breaks, '\n');
-    if (text.size() >= chunk_bytes || count == total) {
+    if (text.size() >= chunk_bytes || count == end) {
       sink(text);
       text.clear();
     }
