@@ -1,6 +1,8 @@
 add_library(treefold
-  axpby.cpp buffer.cpp call.cpp csr.cpp dims.cpp division.cpp dot.cpp executor.cpp fault.cpp grouping.cpp
+  accumulator.cpp axpby.cpp buffer.cpp call.cpp csr.cpp dims.cpp division.cpp dot.cpp executor.cpp fault.cpp grouping.cpp
   matvec.cpp names.cpp recurrence.cpp reduce.cpp scan.cpp segments.cpp
+  accumulate/chunk.cpp accumulate/finish.cpp accumulate/progress.cpp accumulate/saved.cpp accumulate/summary.cpp
+  accumulate/totals.cpp ranks/agreement.cpp ranks/calls.cpp
   checks/factors.cpp checks/overlap.cpp checks/types.cpp checks/views.cpp
   plan/direct.cpp plan/grid.cpp plan/lines.cpp plan/tile_walk.cpp plan/tiles.cpp plan/windows.cpp)
 add_library(treefold::treefold ALIAS treefold)

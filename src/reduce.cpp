@@ -29,16 +29,18 @@ Lines emptied(const Lines& lines) {
 
 }  // namespace
 
+void reduce_once(const Backend& backend, Job job, const Lines& lines) {
+  job.average.length = lines.length;
+  backend.reduce(job, job.op == Op::count && !job.skip_nan ? emptied(lines) : lines);
+}
+
 void reduce(const Executor& executor, Job job, const Lines& lines) {
   if (lines.count == 0) return;
-  job.average.length = lines.length;
   const Backend& backend = executor.backend();
-  if (takes_two_passes(job.op)) {
-    return in_two_passes(backend, job, lines.count, [&](const Job& pass, std::int64_t Offsets::* means) {
-      backend.reduce(pass, numbered(lines, means));
-    });
-  }
-  backend.reduce(job, job.op == Op::count && !job.skip_nan ? emptied(lines) : lines);
+  if (!takes_two_passes(job.op)) return reduce_once(backend, job, lines);
+  in_two_passes(backend, job, lines.count, [&](const Job& pass, std::int64_t Offsets::* means) {
+    reduce_once(backend, pass, numbered(lines, means));
+  });
 }
 
 void reduce(const Executor& executor, const AnyConstView& in, const AnyView& out, Op op,

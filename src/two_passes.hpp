@@ -6,6 +6,9 @@
 
 namespace treefold::detail {
 
+// One pass, which for a variance is the second. There is at least one line.
+void reduce_once(const Backend& backend, Job job, const Lines& lines);
+
 // Calls `pass(job, means)` twice, where `means` is the offset that must run through a dense array with an
 // element for each line.
 template <class Pass>

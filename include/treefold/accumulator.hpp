@@ -46,10 +46,6 @@ class Accumulator {
  public:
   // Refuses var and std: see `second_pass`.
   explicit Accumulator(Op op, const AccumulatorOptions& options = {});
-  Accumulator(const Accumulator& other);
-  Accumulator(Accumulator&& other) noexcept;
-  Accumulator& operator=(Accumulator other) noexcept;
-  ~Accumulator();
 
   // Takes the next rows.
   template <Viewable In>
@@ -106,7 +102,7 @@ class Accumulator {
                  const ChunkScanOptions& options);
   void write_result(const Executor& executor, const AnyView& out) const;
 
-  std::unique_ptr<detail::Progress> progress_;
+  std::shared_ptr<const detail::Progress> progress_;  // never changed, so a copy is cheap
 };
 
 }  // namespace treefold

@@ -30,13 +30,6 @@ void check_types(std::string_view call, Op op, DType in, DType out) {
        wanted);
 }
 
-std::string text_of(const Scalar& real) {
-  if (is_signed_integer(real.dtype())) return join(value_as<std::int64_t>(real));
-  if (category(real.dtype()) <= Category::integer) return join(value_as<std::uint64_t>(real));
-  std::array<char, 32> digits{};
-  return {digits.data(), std::to_chars(digits.begin(), digits.end(), value_as<double>(real)).ptr};
-}
-
 // The same number as a 64-bit integer, if it is a whole one in range.
 std::optional<Scalar> as_integer(const Scalar& real) {
   if (category(real.dtype()) <= Category::integer) return real;
@@ -58,7 +51,21 @@ IntegerRange range_of(DType type) {
   });
 }
 
-void check_options(std::string_view call, Op op, const JobOptions& options) {
+}  // namespace
+
+std::string text_of(const Scalar& number) {
+  if (is_signed_integer(number.dtype())) return join(value_as<std::int64_t>(number));
+  if (category(number.dtype()) <= Category::integer) return join(value_as<std::uint64_t>(number));
+  if (category(number.dtype()) == Category::complex) {
+    const auto [real, imag] = value_as<Complex<double>>(number);
+    return join(text_of(real), std::signbit(imag) ? "" : "+", text_of(imag), "j");
+  }
+  std::array<char, 32> digits{};
+  return {digits.data(), std::to_chars(digits.begin(), digits.end(), value_as<double>(number)).ptr};
+}
+
+void check_operator(std::string_view call, Op op, const JobOptions& options) {
+  if (op > Op::count) fail(ErrorKind::value, call, ": op has the unknown value ", static_cast<int>(op));
   if (options.initial && !takes_initial(op))
     fail(ErrorKind::value, call, ": ", op, " takes no initial value");
   if (options.ddof == 0) return;
@@ -67,8 +74,6 @@ void check_options(std::string_view call, Op op, const JobOptions& options) {
   if (!(options.ddof > 0))
     fail(ErrorKind::value, call, ": ddof is ", text_of(options.ddof), ", but must be 0 or more");
 }
-
-}  // namespace
 
 Scalar checked_number(std::string_view call, std::string_view argument, const Scalar& number, DType type) {
   if (category(number.dtype()) == Category::complex && category(type) != Category::complex)
@@ -110,9 +115,8 @@ void check_factor_type(std::string_view call, std::string_view argument, DType t
 }
 
 Job checked_job(std::string_view call, Op op, DType in, DType out, const JobOptions& options) {
-  if (op > Op::count) fail(ErrorKind::value, call, ": op has the unknown value ", static_cast<int>(op));
+  check_operator(call, op, options);
   check_types(call, op, in, out);
-  check_options(call, op, options);
   Job job = {family_of(lowered(op, out)), lowered(op, out), nullptr, in, nullptr, out};
   job.asked = op;
   job.skip_nan = options.skip_nan && category(in) > Category::integer;

@@ -1,11 +1,18 @@
 // Which types and numbers each operator takes. plan/job.hpp declares `checked_job`.
 #pragma once
 
+#include <string>
 #include <string_view>
 
 #include "treefold/plan/job.hpp"
 
 namespace treefold::detail {
+
+// The shortest that tells the value from any other.
+std::string text_of(const Scalar& number);
+
+// That the operator is known, and takes the options.
+void check_operator(std::string_view call, Op op, const JobOptions& options);
 
 // A float type takes any real number, rounded. An integer one takes only those that it holds exactly.
 Scalar checked_number(std::string_view call, std::string_view argument, const Scalar& number, DType type);

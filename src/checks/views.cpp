@@ -28,9 +28,13 @@ std::string_view space_name(Space space) {
 
 }  // namespace
 
+void check_known(std::string_view call, std::string_view name, DType type) {
+  if (type > DType::complex128)
+    fail(ErrorKind::type, call, ": ", name, " has the unknown dtype ", static_cast<int>(type));
+}
+
 Argument argument_of(std::string_view call, std::string_view name, const AnyConstView& view) {
-  if (view.dtype > DType::complex128)
-    fail(ErrorKind::type, call, ": ", name, " has the unknown dtype ", static_cast<int>(view.dtype));
+  check_known(call, name, view.dtype);
   const std::size_t alignment = visit_dtype(view.dtype, []<class T>(Tag<T>) { return alignof(T); });
   return {name,
           view.space,

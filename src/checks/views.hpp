@@ -9,6 +9,8 @@
 
 namespace treefold::detail {
 
+void check_known(std::string_view call, std::string_view name, DType type);
+
 // Well formed, aligned, and in memory that the back end can reach.
 void check_argument(std::string_view call, const Argument& array, const Backend& backend);
 
