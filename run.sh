@@ -14,9 +14,10 @@ if (($# == 0)); then target=same_bits program=examples/same_bits; fi
 (
   if has flock; then flock 9; fi
   need_build_packages
+  if [[ " $* " == *" --mpi "* ]]; then need_mpi_packages; fi
   install_missing_packages
   choose_back_ends ""
-  configure default build "${cuda_settings[@]}"
+  configure default build "${cuda_settings[@]}" "$(mpi_setting)"
   build build "treefold for $back_ends" treefold_cli "$target"
 ) </dev/null >&2 9<"$root/run.sh"
 

@@ -35,7 +35,7 @@ test_python() {
 }
 
 test_under_sanitizers() {
-  unset TREEFOLD_REQUIRE_CUDA
+  unset TREEFOLD_REQUIRE_CUDA TREEFOLD_REQUIRE_MPI
   configure sanitize build-sanitize
   build build-sanitize "the CPU and OpenCL back ends under the address and undefined-behaviour sanitizers" all
   ctest --preset sanitize -j "$jobs" &&
@@ -48,12 +48,13 @@ if [[ $* == --full ]]; then
   install_frameworks
   install_second_opencl
 fi
-export TREEFOLD_REQUIRE_OPENCL=1
+export TREEFOLD_REQUIRE_OPENCL=1 TREEFOLD_REQUIRE_MPI=1
 choose_back_ends 90
 if [[ ${cuda_settings[0]} == *=ON && -n $(gpu_architectures) ]]; then
   export TREEFOLD_REQUIRE_CUDA=1 # so that a GPU that will not start fails its tests, and does not skip them
 fi
-configure test build-test "${cuda_settings[@]}" -DTREEFOLD_OPENCL=ON -DTREEFOLD_PYTHON=ON "-DPython_EXECUTABLE=$root/.venv/bin/python"
+configure test build-test "${cuda_settings[@]}" -DTREEFOLD_OPENCL=ON -DTREEFOLD_MPI=ON -DTREEFOLD_PYTHON=ON \
+  "-DPython_EXECUTABLE=$root/.venv/bin/python"
 build build-test "everything for $back_ends" all
 
 stage ctest ctest --preset test -j "$jobs"

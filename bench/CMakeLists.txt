@@ -27,6 +27,11 @@ if(TARGET treefold_opencl_bindings)
   target_compile_definitions(treefold_bench PRIVATE TREEFOLD_BENCH_OPENCL)
 endif()
 
+if(TREEFOLD_MPI)
+  add_executable(treefold_bench_mpi mpi.cpp)
+  target_link_libraries(treefold_bench_mpi PRIVATE treefold::mpi)
+endif()
+
 # Eigen picks its instructions as it is compiled, so it gets AVX2 and FMA if this machine has them.
 include(CheckCXXSourceRuns)
 check_cxx_source_runs([[int main() { return !(__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")); }]]

@@ -6,7 +6,7 @@ find_package(nanobind 3.1 CONFIG REQUIRED)
 # nanobind's own files are not held to our warnings.
 set(CMAKE_COMPILE_WARNING_AS_ERROR OFF)
 nanobind_add_module(treefold_python NB_SUPPRESS_WARNINGS NOMINSIZE
-  binding/array.cpp binding/calls.cpp binding/module.cpp)
+  binding/accumulator.cpp binding/arguments.cpp binding/array.cpp binding/calls.cpp binding/module.cpp binding/ranks.cpp)
 target_link_libraries(treefold_python PRIVATE treefold::treefold)
 target_compile_definitions(treefold_python PRIVATE TREEFOLD_VERSION="${PROJECT_VERSION}")
 set(package ${CMAKE_CURRENT_BINARY_DIR}/treefold)

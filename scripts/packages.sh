@@ -26,6 +26,20 @@ need_build_packages() {
   need opencl-c-headers has_header CL/cl.h
 }
 
+need_mpi_packages() {
+  need libopenmpi-dev test "$(mpi_setting)" == -DTREEFOLD_MPI=ON
+  need openmpi-bin has mpirun
+}
+
+# CMake remembers what it once found, so it is told.
+mpi_setting() {
+  if has mpicxx && mpicxx -E -x c++ - <<<'#include <mpi.h>' >/dev/null 2>&1; then
+    echo -DTREEFOLD_MPI=ON
+  else
+    echo -DTREEFOLD_MPI=OFF
+  fi
+}
+
 # Prints the words that run a command as root; fails if there are none.
 root_prefix() {
   if ((EUID == 0)); then

@@ -39,6 +39,7 @@ install_second_opencl() {
 install_test_tools() {
   local tool from_pypi=()
   need_build_packages
+  need_mpi_packages
   need libgtest-dev has_header gtest/gtest.h
   need libeigen3-dev has_header eigen3/Eigen/Core
   need libtbb-dev has_header tbb/parallel_reduce.h

@@ -56,7 +56,7 @@ Accumulator Accumulator::second_pass(Op op, const SecondPassOptions& options) co
 }
 
 Op Accumulator::op() const { return progress_->op; }
-std::int64_t Accumulator::offset() const { return progress_->options.offset; }
+AccumulatorOptions Accumulator::options() const { return progress_->options; }
 std::int64_t Accumulator::rows() const { return progress_->rows; }
 DType Accumulator::result_dtype() const { return progress_->form("Accumulator.result").out; }
 Dims Accumulator::result_shape() const { return progress_->form("Accumulator.result").result_shape(); }

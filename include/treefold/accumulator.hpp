@@ -83,7 +83,9 @@ class Accumulator {
   [[nodiscard]] Accumulator second_pass(Op op, const SecondPassOptions& options = {}) const;
 
   [[nodiscard]] Op op() const;
-  [[nodiscard]] std::int64_t offset() const;
+  // With the axes and the type as the first chunk has settled them.
+  [[nodiscard]] AccumulatorOptions options() const;
+  [[nodiscard]] std::int64_t offset() const { return options().offset; }
   [[nodiscard]] std::int64_t rows() const;
   // Both throw before the first chunk.
   [[nodiscard]] DType result_dtype() const;

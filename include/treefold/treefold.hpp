@@ -1,6 +1,7 @@
 // Reductions and scans that give the same bits on every device.
 #pragma once
 
+#include "treefold/accumulator.hpp"
 #include "treefold/buffer.hpp"
 #include "treefold/core/convert.hpp"
 #include "treefold/core/error.hpp"

@@ -48,5 +48,7 @@ nb::tuple tuple_of(const Dims& dims);
 
 void bind_array(nb::module_& module);
 void bind_calls(nb::module_& module);
+void bind_accumulator(nb::module_& module);
+void bind_ranks(nb::module_& module);
 
 }  // namespace treefold::python

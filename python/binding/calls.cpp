@@ -2,12 +2,8 @@
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/string_view.h>
 
-#include <cmath>
-#include <complex>
-
-#include "array.hpp"
+#include "arguments.hpp"
 #include "gil.hpp"
-#include "treefold/core/message.hpp"
 #include "treefold/dot.hpp"
 #include "treefold/matvec.hpp"
 #include "treefold/recurrence.hpp"
@@ -18,42 +14,10 @@
 namespace treefold::python {
 namespace {
 
-using detail::fail;
-using Number = std::optional<nb::object>;
-using Axes = std::optional<nb::tuple>;
-
-Op op_named(std::string_view text) {
-  const auto op = parse_op(text);
-  if (!op) {
-    fail(ErrorKind::value, "op is '", text,
-         "', but must be sum, prod, min, max, any, all, argmin, argmax, mean, var, std, norm, logsumexp or "
-         "count");
-  }
-  return *op;
-}
-
-// Keeps an integer exact if 64 bits can hold it.
-Scalar scalar_of(nb::handle number) {
-  if (PyComplex_Check(number.ptr()) != 0)
-    return std::complex<double>(PyComplex_RealAsDouble(number.ptr()), PyComplex_ImagAsDouble(number.ptr()));
-  if (std::int64_t whole = 0; nb::try_cast(number, whole, false)) return whole;
-  if (std::uint64_t whole = 0; nb::try_cast(number, whole, false)) return whole;
-  const double real = PyFloat_AsDouble(number.ptr());
-  if (PyErr_Occurred() != nullptr) throw nb::python_error();
-  // Rounding must not bring an integer that is just out of range back into it.
-  return PyLong_Check(number.ptr()) != 0 && real == -0x1p63 ? std::nextafter(real, 2 * real) : real;
-}
-
-std::optional<Scalar> scalar_if(const Number& number) {
-  return number ? std::optional(scalar_of(*number)) : std::nullopt;
-}
-
 ScalarOrArray number_or_array(nb::handle given) {
   if (nb::isinstance<Array>(given)) return nb::cast<const Array&>(given).view();
   return scalar_of(given);
 }
-
-AxisSet axis_set(const Axes& axes) { return axes ? AxisSet(dims_of(*axes)) : AxisSet(); }
 
 nb::tuple shape_after(const Array& x, const Axes& axes, bool keepdims) {
   Dims shape = x.view().shape;

@@ -62,4 +62,6 @@ NB_MODULE(_core, module) {
   bind_executors(module);
   bind_array(module);
   bind_calls(module);
+  bind_accumulator(module);
+  bind_ranks(module);
 }

@@ -1,6 +1,7 @@
 """What every reduction and every scan along axes does."""
 
 import math
+from collections.abc import Callable
 from typing import SupportsIndex
 
 from treefold import _core
@@ -19,6 +20,7 @@ def reduce(
     skip_nan: bool,
     ddof: float,
     device: str | None,
+    call: Callable[..., None] = _core.reduce,
 ) -> Result:
     place = place_for(device, x, out)
     values, default = place.operand(x, op)
@@ -29,7 +31,7 @@ def reduce(
     start = number("initial", initial)
 
     def work(executor: _core.Executor, target: _core.Array) -> None:
-        _core.reduce(executor, values, target, op, axes, start, bool(skip_nan), float(ddof))
+        call(executor, values, target, op, axes, start, bool(skip_nan), float(ddof))
 
     shape = _core.reduced_shape(values, axes, bool(keepdims))
     return place.compute(work, out, shape, place.output_dtype(out, dtype, default))
@@ -46,6 +48,7 @@ def scan(
     initial: Number | None,
     skip_nan: bool,
     device: str | None,
+    call: Callable[..., None] = _core.scan,
 ) -> Result:
     place = place_for(device, x, out)
     values, default = place.operand(x, op)
@@ -56,7 +59,7 @@ def scan(
     start = number("initial", initial)
 
     def work(executor: _core.Executor, target: _core.Array) -> None:
-        _core.scan(executor, values, target, op, along, bool(exclusive), bool(reverse), start, bool(skip_nan))
+        call(executor, values, target, op, along, bool(exclusive), bool(reverse), start, bool(skip_nan))
 
     shape = (math.prod(shape),) if along is None else shape
     return place.compute(work, out, shape, place.output_dtype(out, dtype, default))

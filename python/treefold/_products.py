@@ -20,7 +20,7 @@ from treefold._places import place_for
 from treefold._places.base import Place
 
 
-def _product_dtype(place: Place, *arrays: _core.Array) -> str:
+def product_dtype(place: Place, *arrays: _core.Array) -> str:
     common = common_dtype(*(array.dtype for array in arrays))
     # A framework's narrower habit cannot hold an input that is wide already.
     return common if any(array.dtype == common for array in arrays) else place.usual_dtype(common, common)
@@ -47,7 +47,7 @@ def dot(
         _core.dot(executor, first, second, target)
 
     return place.compute(
-        work, out, shape, place.output_dtype(out, dtype, _product_dtype(place, first, second))
+        work, out, shape, place.output_dtype(out, dtype, product_dtype(place, first, second))
     )
 
 
@@ -111,7 +111,7 @@ def matvec(
         )
         place.check_indices(executor)
 
-    name = place.output_dtype(out, dtype, _product_dtype(place, entries, vector))
+    name = place.output_dtype(out, dtype, product_dtype(place, entries, vector))
     return place.compute(work, out, (shape[bool(transpose)],), name)
 
 
@@ -136,7 +136,7 @@ def linear_recurrence(
     factors = number("a", a) if is_number(a) else place.take(a)
     assert factors is not None
     arrays = (terms, factors) if isinstance(factors, _core.Array) else (terms,)
-    default = _product_dtype(place, *arrays)
+    default = product_dtype(place, *arrays)
     if "float" not in default and "complex" not in default:
         default = place.usual_dtype("float64", default)
     if isinstance(factors, complex) or isinstance(initial, (complex, np.complexfloating)):

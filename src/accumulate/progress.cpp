@@ -67,6 +67,8 @@ void Progress::admit(std::string_view call, DType in, const Dims& shape, std::op
   if (!settled) {
     const DType type = options.dtype.value_or(out.value_or(result_dtype(op, in)));
     settled = Form{in, type, row, ascending_axes(call, options.axes, shape)};
+    options.axes = settled->axes;
+    options.dtype = type;
     static_cast<void>(job(call));
   }
   if (in != settled->in || row != settled->row) {
@@ -97,9 +99,9 @@ void Progress::check_from_start(std::string_view call, std::string_view needs) c
 std::string Progress::description() const {
   std::string text(name(op));
   if (settled) text += join(" of ", chunk_text(settled->in, settled->row));
-  const std::optional<Dims> axes = settled ? settled->axes : options.axes.listed();
+  const auto& axes = options.axes.listed();
   text += axes ? join(" over axes ", *axes) : " over all axes";
-  if (const auto type = settled ? settled->out : options.dtype) text += join(" into ", *type);
+  if (options.dtype) text += join(" into ", *options.dtype);
   if (options.initial) text += join(", from ", text_of(*options.initial));
   if (ddof != 0) text += join(", with ddof ", text_of(ddof));
   return options.skip_nan ? text + ", skipping NaNs" : text;

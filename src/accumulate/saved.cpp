@@ -72,8 +72,8 @@ Progress read_settings(ByteReader& reader) {
 void write_progress(const Progress& progress, ByteWriter& writer) {
   const AccumulatorOptions& options = progress.options;
   const std::optional<Form>& form = progress.settled;
-  const std::optional<Dims> axes = form ? form->axes : options.axes.listed();
-  const std::optional<DType> dtype = form ? form->out : options.dtype;
+  const std::optional<Dims>& axes = options.axes.listed();
+  const std::optional<DType>& dtype = options.dtype;
   for (const char letter : signature) writer.number(letter);
   writer.integer(version);
   writer.text(name(progress.op));

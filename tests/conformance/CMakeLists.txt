@@ -1,5 +1,5 @@
 add_executable(treefold_conformance
-  main.cpp axpby_test.cpp csr_faults_test.cpp digests_test.cpp errors_test.cpp grouping_test.cpp
+  main.cpp axpby_test.cpp chunks_test.cpp csr_faults_test.cpp digests_test.cpp errors_test.cpp grouping_test.cpp
   harness_test.cpp hash_launch.cpp known_faults_test.cpp large_test.cpp matvec_test.cpp promises_test.cpp
   properties_test.cpp ragged_digests_test.cpp ragged_errors_test.cpp ragged_faults_test.cpp
   ragged_layouts_test.cpp ragged_lengths_test.cpp ragged_promises_test.cpp ragged_types_test.cpp

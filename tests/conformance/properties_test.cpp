@@ -3,45 +3,10 @@
 #include <cmath>
 
 #include "support/backends.hpp"
-#include "support/data.hpp"
 #include "support/random_case.hpp"
 
 namespace treefold::test {
 namespace {
-
-// Float sums get extra draws, since they show the order best.
-Case random_operation(Random& random) {
-  while (true) {
-    Case call = {.form = random.chance(0.2) ? reduction : random.pick(every_form)};
-    const bool float_sum = random.chance(0.2);
-    call.op = float_sum ? Op::sum : random.pick(every_op);
-    call.in = float_sum ? random.pick(std::array{float32, float64}) : random.pick(every_type);
-    if (!float_sum && random.chance(0.6)) call.out = random.chance(0.3) ? call.in : random.pick(every_type);
-    if (call.is_offered()) return call;
-  }
-}
-
-Case random_case(Random& random, const Dims& shape) {
-  Case call = random_operation(random);
-  call.shape = shape;
-  call.axes = random_axes(random, call.form, shape.size());
-  call.seed = random.bits() % 1'000'000;
-  if (random.chance(0.3)) call.flavour = random.pick(every_flavour);
-  const bool needs_initial = call.form == reduction && needs_order(call.op) && call.line_length() == 0;
-  if (needs_initial || (takes_initial(call.op) && random.chance(0.3))) call.initial = make_initial(call);
-  call.skip_nan = random.chance(call.flavour == Flavour::non_finite ? 0.5 : 0.05);
-  if (is_spread(call.op)) call.ddof = random.pick(std::array{0.0, 1.0, 2.5});
-  if (call.form == reduction) {
-    call.keepdims = random.chance(0.3);
-  } else {
-    call.reverse = random.chance(0.4);
-    call.in_place = size_of(call.in) == size_of(call.out_type()) && random.chance(0.3);
-    call.flat_out = !call.axes && !call.in_place && random.chance(0.5);
-  }
-  call.in_layout = random_layout(random, shape, call.in_place ? Repeats::never : Repeats::sometimes);
-  call.out_layout = random_layout(random, call.out_shape(), Repeats::never);
-  return call;
-}
 
 struct Draw {
   std::uint64_t seed;

@@ -5,7 +5,7 @@ project(consumer LANGUAGES CXX)
 if(TREEFOLD_SOURCE)
   add_subdirectory(${TREEFOLD_SOURCE} treefold)
 else()
-  find_package(treefold 0.1 REQUIRED)
+  find_package(treefold 0.1 REQUIRED COMPONENTS mpi)
 endif()
 
 add_executable(consumer consumer.cpp)
@@ -14,5 +14,8 @@ target_link_libraries(consumer PRIVATE treefold::treefold)
 add_executable(consumer_with_fast_math EXCLUDE_FROM_ALL consumer.cpp)
 target_link_libraries(consumer_with_fast_math PRIVATE treefold::treefold)
 target_compile_options(consumer_with_fast_math PRIVATE -ffast-math)
+
+add_executable(mpi_consumer mpi_consumer.cpp)
+target_link_libraries(mpi_consumer PRIVATE treefold::mpi)
 
 add_subdirectory(c)

@@ -18,6 +18,7 @@ build_and_run() {
   "$scratch/$1/consumer" >"$scratch/output" || die "$1: the consumer got a wrong result"
   grep -qx 'cpu: 16777218' "$scratch/output" || die "$1: the consumer did not run on the CPU"
   "$scratch/$1/c/c_consumer" || die "$1: the C consumer got a wrong result"
+  "$scripts/mpirun.sh" 3 "$scratch/$1/mpi_consumer" || die "$1: the MPI consumer got a wrong result"
   echo "$1: builds and runs"
 }
 

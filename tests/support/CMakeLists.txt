@@ -1,5 +1,5 @@
 add_library(treefold_test_support STATIC
-  array.cpp backends.cpp case.cpp check.cpp coefficient.cpp data.cpp expect_error.cpp hash_cases.cpp layout.cpp
+  array.cpp backends.cpp case.cpp check.cpp coefficient.cpp cuts.cpp data.cpp expect_error.cpp hash_cases.cpp layout.cpp
   lengths.cpp placed_array.cpp product_case.cpp product_check.cpp ragged_case.cpp ragged_check.cpp ragged_data.cpp
   random_case.cpp reference.cpp reference_formulas.cpp report.cpp stage.cpp types.cpp)
 target_include_directories(treefold_test_support PUBLIC ${PROJECT_SOURCE_DIR}/tests ${PROJECT_SOURCE_DIR}/src)

@@ -14,4 +14,10 @@ std::optional<Dims> random_axes(Random& random, Form form, int rank);
 // A call of this form and these types, of one to four axes, with all else that concerns its layout drawn.
 Case random_geometry(Random& random, Form form, DType in, DType out, std::int64_t most_elements);
 
+// Every option drawn at once.
+Case random_case(Random& random, const Dims& shape);
+
+// The same, shape and all, where the lines run along the leading axis and perhaps others.
+Case random_case_along_rows(Random& random, std::int64_t most_elements);
+
 }  // namespace treefold::test
