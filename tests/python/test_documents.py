@@ -52,6 +52,6 @@ def test_the_stub_names_what_the_module_has():
     declared = {
         getattr(node, "name", None) or node.target.id
         for node in stub.body
-        if not isinstance(node, ast.ImportFrom)
+        if not isinstance(node, (ast.Import, ast.ImportFrom))
     }
     assert declared == {name for name in dir(treefold._core) if not name.startswith("_")}
