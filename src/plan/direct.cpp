@@ -69,25 +69,8 @@ bool suits_rows(const Lines& lines, const Request& request, const Tuning& tuning
   if (std::abs(lines.along.back().step.in2) > max_row_step) return false;
   if (request.algorithm == Algorithm::reduce)
     return lines.along.back().step.in == 1 && !is_columnar(lines, &Offsets::in);
-  return is_row(lines, &Offsets::in) && is_row(lines, &Offsets::out);
-}
-
-bool suits_columns(const Lines& lines, const Request& request, const Tuning& tuning) {
-  const bool scan = request.algorithm == Algorithm::scan;
-  if (lines.along.size() > 1) return false;
-  if ((!scan && lines.length <= tuning.strided_reduce_length) || can_transpose(lines, request)) return true;
-  return is_columnar(lines, &Offsets::in) && (!scan || is_columnar(lines, &Offsets::out)) &&
-         lines.across.back().extent * std::max(request.run.item_bytes, 4) >= tuning.column_min_bytes;
-}
-
-// Nothing has to be in flight for an index range, so its blocks can be long, which spreads the cost of their
-// tails.
-int span_runs(const Lines& lines, const Request& request, const Tuning& tuning) {
-  if (!request.of_indices || request.algorithm == Algorithm::scan) return 1;
-  // A warp keeps the total of each batch in a lane of its own.
-  const int most = warp_size * register_items(request.run.accumulator_bytes) / request.run.items;
-  const std::int64_t wanted = lines.length / (max_block_threads * request.run.items) / tuning.index_blocks;
-  return std::max(floor_power_of_two(at_most(wanted, most)), 1);
+  return is_row(lines, &Offsets::in) && is_row(lines, &Offsets::out) &&
+         written_axis(lines, request, tuning) < 0;
 }
 
 // Not in place, where a warp would overwrite lines that its neighbour has yet to read.
@@ -103,6 +86,26 @@ int overlap_for(const Lines& lines, const Request& request) {
       aligned(lines.along.back().step.out) &&
       (lines.across.size() == 1 || aligned(lines.across[0].step.out - lines.across[1].extent));
   return all_aligned ? 0 : static_cast<int>(sector_bytes / bytes) - 1;
+}
+
+bool suits_columns(const Lines& lines, const Request& request, const Tuning& tuning) {
+  const bool scan = request.algorithm == Algorithm::scan;
+  if (lines.along.size() > 1) return false;
+  if ((!scan && lines.length <= tuning.strided_reduce_length) || can_transpose(lines, request)) return true;
+  // Warps would straddle many narrow groups of lines, and overlap too, where a tile takes a group as it lies.
+  if (is_narrow(lines, request) && overlap_for(lines, request) > 0) return false;
+  return is_columnar(lines, &Offsets::in) && (!scan || is_columnar(lines, &Offsets::out)) &&
+         lines.across.back().extent * std::max(request.run.item_bytes, 4) >= tuning.column_min_bytes;
+}
+
+// Nothing has to be in flight for an index range, so its blocks can be long, which spreads the cost of their
+// tails.
+int span_runs(const Lines& lines, const Request& request, const Tuning& tuning) {
+  if (!request.of_indices || request.algorithm == Algorithm::scan) return 1;
+  // A warp keeps the total of each batch in a lane of its own.
+  const int most = warp_size * register_items(request.run.accumulator_bytes) / request.run.items;
+  const std::int64_t wanted = lines.length / (max_block_threads * request.run.items) / tuning.index_blocks;
+  return std::max(floor_power_of_two(at_most(wanted, most)), 1);
 }
 
 // A node spans all the lines, and a strip starts part of the way along it. Warps that overlap publish the
@@ -161,7 +164,7 @@ bool share_columns(const Lines& lines, const Request& request, const Tuning& tun
     plan.grid.shared_bytes += max_block_threads * run_items * accumulator_bytes;
   if (plan.split.pieces > 1) lay_out_column_board(plan, accumulator_bytes);
   if (plan.split.pieces > 1 && lines.across.size() == 1) {
-    plan.prefetch = plan_prefetch(lines, request, piece.positions, plan.grid.blocks, tuning);
+    plan.prefetch = plan_prefetch(lines, request, piece.positions, plan.grid.blocks, tuning.prefetch_bytes);
   }
   return plan.grid.shared_bytes <= usual_shared_bytes;
 }
@@ -193,7 +196,7 @@ std::optional<RowPlan> plan_rows(const Lines& lines, const Request& request, con
   plan.grid.threads = warps * warp_size;
   plan.grid.shared_bytes = scan ? plan.grid.threads * request.run.bytes : 0;
   lay_out_board(request, piece, tuning, plan.split, plan.grid);
-  plan.prefetch = plan_prefetch(lines, request, piece.positions, plan.grid.blocks, tuning);
+  plan.prefetch = plan_prefetch(lines, request, piece.positions, plan.grid.blocks, tuning.row_prefetch_bytes);
   return plan;
 }
 

@@ -28,6 +28,23 @@ bool is_columnar(const Lines& lines, Operand operand) {
   return across != 0 && (lines.length <= 1 || across < std::abs(lines.along.back().step.*operand));
 }
 
+bool is_narrow(const Lines& lines, const Request& request) {
+  return request.algorithm == Algorithm::scan && request.run.item_bytes == 4 &&
+         lines.across.back().extent < warp_size;
+}
+
+int written_axis(const Lines& lines, const Request& request, const Tuning& tuning) {
+  const auto distance = [](const Axis& axis) { return std::abs(axis.step.out); };
+  const Axis* nearest = std::ranges::min_element(lines.across, {}, distance);
+  const bool matters =
+      lines.length <= tuning.short_written_length ||
+      (request.algorithm == Algorithm::scan && distance(*nearest) < distance(lines.along.back()));
+  const bool apart = distance(lines.across.back()) >= sector_bytes / std::max(request.out.element_bytes, 1);
+  return matters && apart && nearest != &lines.across.back()
+             ? static_cast<int>(nearest - lines.across.begin())
+             : -1;
+}
+
 bool is_plain(const ArrayFacts& array) {
   return array.plain && vector_bytes % array.element_bytes == 0 && array.address % array.element_bytes == 0;
 }
@@ -70,7 +87,8 @@ void lay_out_board(const Request& request, const PieceShape& piece, const Tuning
                    Grid& grid) {
   if (split.pieces == 1) return;
   const int spread = request.algorithm == Algorithm::scan
-                         ? at_most(node_budget(request, piece, tuning), tuning.scan_node_bytes)
+                         ? at_most(node_budget(request, piece, tuning),
+                                   piece.lines == 1 ? tuning.row_node_bytes : tuning.tile_node_bytes)
                          : 0;
   split.radix_bits = piece.radix_bits;
   split.node_slots = std::max(tight_node_bytes(request, piece), floor_power_of_two(spread)) / slot_bytes;
@@ -80,8 +98,7 @@ void lay_out_board(const Request& request, const PieceShape& piece, const Tuning
 
 // Only for a dense input that the blocks sweep from end to end, give or take less than the lead.
 Prefetch plan_prefetch(const Lines& lines, const Request& request, std::int64_t positions, int blocks,
-                       const Tuning& tuning) {
-  const std::int64_t lead = tuning.prefetch_bytes;
+                       std::int64_t lead) {
   const std::int64_t element_bytes = request.in.element_bytes;
   const auto& [length, step] = lines.along.back();
   if (request.algorithm != Algorithm::scan || lead == 0 || element_bytes == 0 || lines.along.size() > 1)

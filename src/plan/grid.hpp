@@ -54,6 +54,14 @@ void lay_out_board(const Request& request, const PieceShape& piece, const Tuning
 
 // For blocks that each take `positions` of their lines, in the order of the input's memory.
 Prefetch plan_prefetch(const Lines& lines, const Request& request, std::int64_t positions, int blocks,
-                       const Tuning& tuning);
+                       std::int64_t lead);
+
+// Whether a scan has fewer than a warp's width of adjacent lines, whose items a tile can copy one by one as
+// fast.
+bool is_narrow(const Lines& lines, const Request& request);
+
+// The axis of lines along which results are neighbours, if that is not the input's fastest, or else -1. Tiles
+// that ignored it would write parts of sectors, each at its own time.
+int written_axis(const Lines& lines, const Request& request, const Tuning& tuning);
 
 }  // namespace treefold::detail::gpu

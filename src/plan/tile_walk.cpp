@@ -15,7 +15,8 @@ Grain pick_grain(const TilePlan& plan, const Lines& lines, const Request& reques
   if (!is_plain(array)) return Grain::converted;
   if (vectors_fit(lines, array, operand)) return Grain::vector;
   const int adjacent_lines = plan.inner.extent > 1 ? plan.inner_lines.value() : plan.outer_lines;
-  if (is_columnar(lines, operand) && adjacent_lines >= tuning.transposing_lines) {
+  if (is_columnar(lines, operand) && adjacent_lines >= tuning.transposing_lines &&
+      !is_narrow(lines, request)) {
     return Grain::transposed;
   }
   // Asynchronous copies come in no size below 4 bytes.
@@ -32,6 +33,13 @@ struct Side {
 // A side of one element, or a broadcast one, should not take the fastest digit.
 std::int64_t distance(int extent, std::int64_t step) {
   return extent == 1 || step == 0 ? INT64_MAX : std::abs(step);
+}
+
+TwoAxisStep two_axis_step(const Axes& along, Operand operand, int positions) {
+  if (along.size() != 2 || along[1].extent > INT32_MAX / 2) return {};
+  const auto extent = static_cast<int>(along[1].extent);
+  return {extent, positions % extent, locate(along, positions).*operand,
+          along[0].step.*operand - extent * along[1].step.*operand};
 }
 
 }  // namespace
@@ -88,6 +96,8 @@ Walk plan_walk(const TilePlan& plan, const Lines& lines, const Request& request,
     walk.slot_stride = stride_along / request.run.items * request.run.bytes;
     for (WalkSteps* steps : {&walk.array, &walk.second}) steps->stride = stride_along * steps->position;
   }
+
+  walk.scattered = two_axis_step(lines.along, operand, walk.position_stride);
 
   std::array sides = {inner, position, outer};
   std::ranges::sort(sides, {}, &Side::distance);

@@ -25,14 +25,17 @@ class Planner {
         scan_(request.algorithm == Algorithm::scan),
         most_threads_(std::min(scan_ ? tuning.scan_tile_threads : tuning.reduce_tile_threads,
                                floor_power_of_two(usual_shared_bytes / run_.bytes))),
-        columnar_(is_columnar(lines, &Offsets::in) || (scan_ && is_columnar(lines, &Offsets::out))) {}
+        written_axis_(written_axis(lines, request, tuning)),
+        columnar_(written_axis_ >= 0 || is_columnar(lines, &Offsets::in) ||
+                  (scan_ && is_columnar(lines, &Offsets::out))) {}
 
   void plan() {
     plan_.length = lines_.length;
     plan_.origin = lines_.origin;
     plan_.inner = no_axis;
     plan_.inner_lines = 1;
-    plan_.outer = lines_.across.back();
+    if (written_axis_ >= 0) outer_axis_ = written_axis_;
+    plan_.outer = lines_.across[outer_axis_];
     plan_.split.pieces = plan_.tiles_in_piece = 1;
 
     // Half the preferred width is worth it if the lines then need not be split.
@@ -61,7 +64,9 @@ class Planner {
     plan_.load = plan_walk(plan_, lines_, request_, &Offsets::in, tuning_);
     if (scan_) plan_.store = plan_walk(plan_, lines_, request_, &Offsets::out, tuning_);
     plan_.store.plain = is_plain(request_.out);
-    plan_.prefetch = plan_prefetch(lines_, request_, plan_.positions, plan_.grid.blocks, tuning_);
+    if (written_axis_ < 0)
+      plan_.prefetch =
+          plan_prefetch(lines_, request_, plan_.positions, plan_.grid.blocks, tuning_.prefetch_bytes);
   }
 
  private:
@@ -107,8 +112,14 @@ class Planner {
       plan_.line_bytes = staggered(runs * run_.bytes);
     }
 
-    // If one axis of lines leaves the tile mostly empty, it takes in a second.
-    if (lines_.across.size() > 1 && plan_.outer.extent < capacity / 2) {
+    if (written_axis_ >= 0) {
+      // About square, so that it both reads and writes whole sectors.
+      plan_.inner = lines_.across.back();
+      const int side = at_most(plan_.outer.extent, 1 << std::bit_width(static_cast<unsigned>(capacity)) / 2);
+      plan_.inner_lines = group_size(plan_.inner.extent, std::min(capacity / side, warp_size));
+      plan_.outer_lines = group_size(plan_.outer.extent, capacity / plan_.inner_lines.value());
+    } else if (lines_.across.size() > 1 && plan_.outer.extent < capacity / 2) {
+      // One axis of lines would leave the tile mostly empty.
       const int threads_for_a_line = columnar_ ? 1 : std::clamp(plan_.positions, 1, warp_size);
       plan_.inner = plan_.outer;
       plan_.inner_lines = group_size(plan_.inner.extent, most_threads_ / threads_for_a_line);
@@ -129,7 +140,9 @@ class Planner {
     plan_.positions = runs * run_.items;
     plan_.line_bytes = staggered(runs * run_.bytes);
     plan_.grid.threads = round_up(plan_.outer_lines * runs, warp_size);
-    plan_.split.radix_bits = std::countr_zero(static_cast<unsigned>(std::min(runs, warp_size)));
+    const int polls =
+        scan_ ? std::max(floor_power_of_two(tuning_.tile_polls / plan_.outer_lines), 8) : warp_size;
+    plan_.split.radix_bits = std::countr_zero(static_cast<unsigned>(std::min({runs, polls, warp_size})));
     // A scan holds its whole piece, so it can shrink its board only by making the tile taller.
     if (scan_ && width > 1 && !board_is_small(request_, piece_shape(), tuning_))
       return split_lines(width / 2);
@@ -144,7 +157,8 @@ class Planner {
                 static_cast<double>(round_up(plan_.outer.extent, plan_.outer_lines))};
   }
 
-  // Blocks go through the input in the order of its memory.
+  // Blocks go through the input in the order of its memory, but those that share sectors of the output go
+  // together.
   void number_blocks() {
     plan_.grid.blocks = 1;
     plan_.piece_digit = plan_.inner_digit = plan_.outer_digit = -1;
@@ -158,18 +172,22 @@ class Planner {
     const auto add_groups = [&](const Axis& axis, int size, int* role) {
       add_digit(divide_up(axis.extent, size), axis.step * size, role);
     };
+    const int fastest = lines_.across.size() - 1;
+    const auto add_axis = [&](int axis) {
+      if (axis == outer_axis_) return add_groups(plan_.outer, plan_.outer_lines, &plan_.outer_digit);
+      if (axis == fastest && plan_.inner.extent > 1)
+        return add_groups(plan_.inner, plan_.inner_lines.value(), &plan_.inner_digit);
+      add_groups(lines_.across[axis], 1, nullptr);
+    };
     const bool pieces_first = !is_columnar(lines_, &Offsets::in);
     if (pieces_first) add_digit(plan_.split.pieces, {}, &plan_.piece_digit);
-    for (int axis = lines_.across.size() - 1; axis >= 0; --axis) {
-      const bool fastest = axis == lines_.across.size() - 1;
-      if (axis == outer_axis_) {
-        add_groups(plan_.outer, plan_.outer_lines, &plan_.outer_digit);
-      } else if (fastest) {
-        add_groups(plan_.inner, plan_.inner_lines.value(), &plan_.inner_digit);
-      } else {
-        add_groups(lines_.across[axis], 1, nullptr);
-      }
-      if (fastest && !pieces_first) add_digit(plan_.split.pieces, {}, &plan_.piece_digit);
+    const bool written_first = written_axis_ >= 0 && plan_.split.pieces == 1;
+    if (written_first) add_axis(written_axis_);
+    add_axis(fastest);
+    if (written_axis_ >= 0 && !written_first) add_axis(written_axis_);
+    if (!pieces_first) add_digit(plan_.split.pieces, {}, &plan_.piece_digit);
+    for (int axis = fastest - 1; axis >= 0; --axis) {
+      if (axis != written_axis_) add_axis(axis);
     }
 
     if (lines_.along.size() == 1) return;
@@ -186,6 +204,7 @@ class Planner {
   TilePlan& plan_;
   bool scan_;
   int most_threads_;
+  int written_axis_;
   bool columnar_;
   int outer_axis_ = lines_.across.size() - 1;
 };

@@ -24,7 +24,7 @@ detail::gpu::Tuning random_tuning(Random& random) {
   tuning.tile_column_bytes = random.pick(std::array{16, 64, 256});
   tuning.transposing_lines = random.pick(std::array{2, 1000});
   tuning.scratch_per_mille = random.pick(std::array{1, 9, 1000});
-  tuning.prefetch_bytes = 1 << 16;
+  tuning.row_prefetch_bytes = tuning.prefetch_bytes = 1 << 16;
   return tuning;
 }
 

@@ -185,6 +185,7 @@ void scan_columns(const __grid_constant__ ColumnPlan plan, const __grid_constant
   prefetch_ahead(plan.prefetch, task.source);
   const bool split = plan.split.pieces > 1;
   const ColumnThread<Task> thread(plan, task);
+  if (split) prefetch_nodes<Accumulator>(board, plan.split, column_radix_bits, thread.seat());
   const int last = thread.tiles() - 1;
 #pragma unroll 1
   for (int tile = 0; tile <= last; ++tile) {

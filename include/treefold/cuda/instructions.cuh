@@ -149,6 +149,11 @@ TREEFOLD_DEVICE void prefetch_to_l2([[maybe_unused]] std::uintptr_t address, [[m
 #endif
 }
 
+// The same for one sector.
+TREEFOLD_DEVICE void prefetch_to_l2(const void* address) {
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+}
+
 // Atomic at device scope, and ordering nothing.
 TREEFOLD_DEVICE std::uint64_t load_relaxed(const std::uint64_t* address) {
   std::uint64_t value;

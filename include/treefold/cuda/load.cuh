@@ -132,18 +132,13 @@ class TileLoader {
 
   template <class Source>
   TREEFOLD_DEVICE void gather(const Source& source, Strand strand) const {
-#pragma unroll 1
-    for (; strand.steps > 0; strand.advance(walk_)) {
-      const std::int64_t offset = strand.offset + place_in_line(plan_, tile_.first + strand.position).in;
+    take_scattered_steps<&Offsets::in>(plan_, walk_, tile_, strand, [&](int slot, std::int64_t offset) {
       if constexpr (Types::In::has_array && (sizeof(Item) == 4 || sizeof(Item) == 8)) {
-        if (walk_.plain) {
-          start_copy<sizeof(Item)>(strand.slot, reinterpret_cast<const Bits*>(source.data) + offset);
-          continue;
-        }
+        if (walk_.plain)
+          return start_copy<sizeof(Item)>(slot, reinterpret_cast<const Bits*>(source.data) + offset);
       }
-      with_type(source,
-                [&](const auto& typed) { shared_at<Item>(strand.slot) = convert<Item>(typed(offset)); });
-    }
+      with_type(source, [&](const auto& typed) { shared_at<Item>(slot) = convert<Item>(typed(offset)); });
+    });
   }
 
   const TilePlan& plan_;

@@ -34,6 +34,8 @@ class BoardLine {
     for (int k = 0; k < words; ++k) store_relaxed(at(node) + k, std::uint64_t{stamp_} << 32 | parts.word[k]);
   }
 
+  TREEFOLD_DEVICE void prefetch(unsigned node) const { prefetch_to_l2(at(node)); }
+
   [[nodiscard]] TREEFOLD_DEVICE Seen peek(unsigned node) const {
     Seen seen;
 #pragma unroll
@@ -99,6 +101,25 @@ struct Seat {
   }
 };
 
+// A node that is not in L2 would make the first poll, and so every later piece, wait for main memory. So a
+// block fetches its own as it starts, and the first of each group fetches the group's.
+template <class Accumulator>
+TREEFOLD_DEVICE void prefetch_nodes(const BoardLine<Accumulator>& totals, Ancestor ancestor, int radix_bits) {
+#pragma unroll 1
+  for (; ancestor.level_nodes > ancestor.index; ancestor = ancestor.parent(radix_bits)) {
+    totals.prefetch(ancestor.node());
+    if ((ancestor.index & ((1U << radix_bits) - 1)) != 0) return;
+  }
+}
+
+template <class Accumulator>
+TREEFOLD_DEVICE void prefetch_nodes(const Board& board, const Split& split, int radix_bits,
+                                    const Seat& seat) {
+  if (!seat.active || (thread_index() & ((1 << radix_bits) - 1)) != 0) return;
+  prefetch_nodes(BoardLine<Accumulator>(board, split, seat.group, seat.line),
+                 {static_cast<unsigned>(seat.piece), static_cast<unsigned>(split.pieces - 1), 0}, radix_bits);
+}
+
 // Whole warps must call this, with the piece's total. A scan gets, in `earlier`, one total for each set bit
 // of the piece's index, smallest block first. A reduction gets back the line's total, in its last piece.
 // `most_levels` are read at once: the upper ones are usually ready, and each read is a trip to L2.
@@ -160,6 +181,23 @@ TREEFOLD_DEVICE Accumulator look_back(const Operator& op, const Board& board, co
   return climb<algorithm, most_levels>(op, BoardLine<Accumulator>(board, split, seat.group, seat.line), piece,
                                        piece.index == piece.level_nodes, radix_bits, seat.active, total,
                                        earlier);
+}
+
+// A scan's look-back in two halves, so that a block can do other work while the totals arrive.
+template <class Operator, class Accumulator>
+TREEFOLD_DEVICE void publish_piece(const Operator& op, const Board& board, const Split& split, int radix_bits,
+                                   const Seat& seat, const Accumulator& total) {
+  if (seat.piece < split.pieces - 1)
+    look_back<Algorithm::reduce, 1>(op, board, split, radix_bits, seat, total);
+}
+
+template <int most_levels = 3, class Operator, class Accumulator>
+TREEFOLD_DEVICE void gather_earlier(const Operator& op, const Board& board, const Split& split,
+                                    int radix_bits, const Seat& seat, Accumulator* earlier) {
+  if (!__any_sync(whole_warp, seat.active)) return;
+  const Ancestor piece = {static_cast<unsigned>(seat.piece), static_cast<unsigned>(split.pieces - 1), 0};
+  climb<Algorithm::scan, most_levels>(op, BoardLine<Accumulator>(board, split, seat.group, seat.line), piece,
+                                      true, radix_bits, seat.active, op.neutral(), earlier);
 }
 
 }  // namespace treefold::detail::gpu

@@ -51,6 +51,29 @@ class RunWorker {
     }
   }
 
+  // For a run that `scan` has left as accumulators: adds on what comes before those, and finishes them.
+  template <class Earlier>
+  TREEFOLD_DEVICE void complete(const Earlier& earlier) const {
+#pragma unroll 1
+    for (int at = 0; at < run_.count; at += part) {
+      Accumulator values[part];
+#pragma unroll
+      for (Accumulator& value : values) value = op_.neutral();
+      with_count<part>(run_.count - at, [&](int count) {
+#pragma unroll
+        for (int first = 0; first < part; first += chunk_items) {
+          if (first >= count) break;
+          const auto chunk =
+              Chunk<Accumulator, chunk_items>::read(run_.slot + (at + first) * Types::item_bytes);
+#pragma unroll
+          for (int k = 0; k < chunk_items; ++k) values[first + k] = chunk.item[k];
+        }
+      });
+      add_earlier<part>(op_, values, earlier);
+      write_part(at, values, [&](const Accumulator& value) { return Types::result_of(op_, value); });
+    }
+  }
+
  private:
   static constexpr int chunk_items = Types::chunk_items;
 

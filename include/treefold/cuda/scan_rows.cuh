@@ -18,11 +18,10 @@ using RowTypes =
     TileTypes<Task<typename Call::Operator, Load<typename Call::Operator::Value>, typename Call::Sink>>;
 
 template <class Task>
-inline constexpr bool can_scan_rows =
-    RowTypes<Task>::has_vectors && sizeof(typename Task::Accumulator) == RowTypes<Task>::item_bytes &&
-    sizeof(typename RowTypes<Task>::Out::Item) == RowTypes<Task>::item_bytes;
+inline constexpr bool can_scan_rows = RowTypes<Task>::holds_accumulators;
 
-template <class Task>
+// If it is `whole`, the line is known not to end within it.
+template <class Task, bool whole>
 class WarpSpan {
  public:
   using Types = RowTypes<Task>;
@@ -34,15 +33,17 @@ class WarpSpan {
         task_(task),
         slot_(shared_base() + warp_index() * warp_size * Types::run_bytes),
         first_((std::int64_t{piece} * GroupTotals<Accumulator>::most + warp_index()) * items),
-        count_(clamped(plan.lines.length - first_, items)) {}
+        count_(whole ? items : clamped(plan.lines.length - first_, items)) {}
 
   [[nodiscard]] TREEFOLD_DEVICE Run run() const {
     const int before = lane_index() * Types::run_items;
-    return {::min(count_ - before, Types::run_items), slot_ + lane_index() * Types::run_bytes,
-            first_ + before};
+    return {whole ? Types::run_items : ::min(count_ - before, Types::run_items),
+            slot_ + lane_index() * Types::run_bytes, first_ + before};
   }
 
-  TREEFOLD_DEVICE void load(Offsets line_start) const {
+  // Calls `meanwhile()` when it has nothing else to do but wait.
+  template <class Meanwhile>
+  TREEFOLD_DEVICE void load(Offsets line_start, const Meanwhile& meanwhile) const {
     const Offsets place = line_start + plan_.lines.along * first_;
     if constexpr (std::is_same_v<typename Task::Source, Load<Item>> && alignof(Item) == sizeof(Item)) {
       const int step = plan_.lines.along.in;
@@ -58,8 +59,10 @@ class WarpSpan {
         for (int k = 0; k < Types::run_items / width; ++k)
           start_copy<vector_bytes>(vector_slot(k), from + k * warp_size);
       }
+      meanwhile();
       wait_for_copies();
     } else {
+      meanwhile();
       load_through_registers(place);
     }
     __syncwarp();
@@ -104,7 +107,7 @@ class WarpSpan {
     return slot_ + Types::slot_of(lane_index() * width) + k * Types::slot_of(warp_size * width);
   }
   [[nodiscard]] TREEFOLD_DEVICE int valid_items() const {
-    return (count_ - lane_index() + warp_size - 1) >> lane_bits;
+    return whole ? Types::run_items : (count_ - lane_index() + warp_size - 1) >> lane_bits;
   }
 
   // A wide run goes in parts, as it would not fit the registers that a thread is allowed.
@@ -158,24 +161,24 @@ class WarpSpan {
   int count_;
 };
 
-template <class Task>
-TREEFOLD_KERNEL(resident_row_blocks(sizeof(typename Task::Accumulator)))
-void scan_rows(const __grid_constant__ RowPlan plan, const __grid_constant__ Task task, const Board board,
-               const ScanKind kind) {
-  using Accumulator = typename Task::Accumulator;
-  __shared__ Accumulator warp_totals[GroupTotals<Accumulator>::most];
-  __shared__ Accumulator piece_totals[32];
-  const GroupTotals<Accumulator> warps = {warp_totals, 1};
+template <class Accumulator>
+struct RowTotals {
+  Accumulator of_warps[GroupTotals<Accumulator>::most];
+  Accumulator of_pieces[32];
+};
 
-  int line = static_cast<int>(blockIdx.x);
-  const int piece = plan.pieces.take_digit(line);
-  const WarpSpan<Task> span(plan, task, piece);
-  wait_for_earlier_work();
-  prefetch_ahead(plan.prefetch, task.source);
-  span.load(plan.lines.start_of(line));
+template <bool whole, class Task, class Accumulator>
+TREEFOLD_DEVICE void scan_row_piece(const RowPlan& plan, const Task& task, const Board& board, ScanKind kind,
+                                    const Seat& seat, RowTotals<Accumulator>& totals) {
+  const GroupTotals<Accumulator> warps = {totals.of_warps, 1};
+  const WarpSpan<Task, whole> span(plan, task, seat.piece);
+  span.load(plan.lines.start_of(seat.group), [&] {
+    prefetch_ahead(plan.prefetch, task.source);
+    if (warp_index() == 1) prefetch_nodes<Accumulator>(board, plan.split, row_radix_bits, seat);
+  });
 
   const Run run = span.run();
-  const auto line_offset = [&] { return plan.lines.start_of(line).per_line; };
+  const auto line_offset = [&] { return plan.lines.start_of(seat.group).per_line; };
   open_line(task, run.first == 0, shared_at<typename RowTypes<Task>::Item>(run.slot), line_offset);
   const RunWorker<RowTypes<Task>> worker(task.op, run);
   const Accumulator run_total = worker.reduce();
@@ -183,22 +186,35 @@ void scan_rows(const __grid_constant__ RowPlan plan, const __grid_constant__ Tas
   if (lane_index() == warp_size - 1) warps[warp_index()] = lanes.prefix();
   __syncthreads();
 
-  // The other warps scan within the tile while the first waits for earlier ones.
-  if (warp_index() == 0 && plan.split.pieces > 1) {
-    look_back<Algorithm::scan>(task.op, board, plan.split, row_radix_bits, {piece, line, 0, true},
-                               warps.total(task.op, 0, warps.most), piece_totals);
-  }
+  // The scan within the tile comes between the two halves of the look-back, and so hides part of its wait.
+  if (warp_index() == 0)
+    publish_piece(task.op, board, plan.split, row_radix_bits, seat, warps.total(task.op, 0, warps.most));
   const auto within_tile = [&](const auto& add) {
     lanes.earlier(add);
     warps.earlier(task.op, warp_index(), add);
   };
   worker.scan(kind, opening_at(task, run.first), within_tile, [](const Accumulator& value) { return value; });
+  if (warp_index() == 1) gather_earlier(task.op, board, plan.split, row_radix_bits, seat, totals.of_pieces);
   __syncthreads();
 
-  span.store(plan.lines.start_of(line).out, [&](const auto& add) {
-    earlier_pieces(piece_totals, piece, add);
+  span.store(plan.lines.start_of(seat.group).out, [&](const auto& add) {
+    earlier_pieces(totals.of_pieces, seat.piece, add);
     earlier_outside(task.outside, line_offset, add);
   });
+}
+
+// A block's time in the SM limits the speed, so all pieces but a line's last run without bounds checks.
+template <class Task>
+TREEFOLD_KERNEL(resident_row_blocks(sizeof(typename Task::Accumulator)))
+void scan_rows(const __grid_constant__ RowPlan plan, const __grid_constant__ Task task, const Board board,
+               const ScanKind kind) {
+  __shared__ RowTotals<typename Task::Accumulator> totals;
+  int line = static_cast<int>(blockIdx.x);
+  const int piece = plan.pieces.take_digit(line);
+  const Seat seat = {piece, line, 0, true};
+  wait_for_earlier_work();
+  if (piece < plan.split.pieces - 1) return scan_row_piece<true>(plan, task, board, kind, seat, totals);
+  scan_row_piece<false>(plan, task, board, kind, seat, totals);
 }
 
 }  // namespace treefold::detail::gpu

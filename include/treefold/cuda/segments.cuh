@@ -29,6 +29,19 @@ TREEFOLD_DEVICE Accumulator join_pieces(const WindowPlan& plan, const Task& task
                              shuffle(prefix, (run.length - 1) / Types::run_items), earlier);
 }
 
+// Brings a stage into shared memory, and into L2 the node of its last piece, if the segment goes on.
+template <class Task>
+TREEFOLD_DEVICE void load_stage(const WindowPlan& plan, const Task& task, const Board& board,
+                                const Window<WindowTypes<Task>>& window, const Stage& stage) {
+  if (stage.goes_on && lane_index() == 0 && window.exists(window.feature())) {
+    const auto end = static_cast<std::uint64_t>(stage.element + stage.items);
+    const auto place = static_cast<unsigned>(end / WindowTypes<Task>::piece_items) - 1;
+    prefetch_nodes(BoardLine<typename Task::Accumulator>(board, plan.split, window.feature(), 0),
+                   {place, static_cast<unsigned>(plan.split.pieces - 1), 0}, segment_radix_bits);
+  }
+  StageCopier<Task>(plan, window, stage).load(task.source);
+}
+
 // What turns the items of one line into the operator's values.
 template <class Source>
 TREEFOLD_DEVICE auto term_for([[maybe_unused]] const Source& source, [[maybe_unused]] std::int64_t offset) {
@@ -50,7 +63,7 @@ void reduce_windows(const __grid_constant__ WindowPlan plan, const __grid_consta
   const Window<Types> window(plan);
   wait_for_earlier_work();
   window.for_each_stage([&](const Stage& stage) {
-    StageCopier<Task>(plan, window, stage).load(task.source);
+    load_stage(plan, task, board, window, stage);
     if (!window.exists(window.feature())) return;
     const int slot = window.slot();
     const Offsets origin = window.origin(window.feature()) + plan.segments.next * stage.segment;
@@ -89,7 +102,7 @@ void scan_windows(const __grid_constant__ WindowPlan plan, const __grid_constant
   const Window<Types> window(plan);
   wait_for_earlier_work();
   window.for_each_stage([&](const Stage& stage) {
-    StageCopier<Task>(plan, window, stage).load(task.source);
+    load_stage(plan, task, board, window, stage);
     if (window.exists(window.feature())) {
       const int slot = window.slot();
       auto* piece_totals = &shared_at<Accumulator>(slot + Types::bytes);

@@ -19,6 +19,9 @@ TREEFOLD_DEVICE void for_each_short_line(const ColumnPlan& plan, const Task& tas
     const int first = static_cast<int>(blockIdx.x) * lines * max_block_threads + thread_index();
     if (first >= plan.lines.count) return;
     const auto valid = static_cast<int>(plan.lines.length);
+    // With more conditions than predicate registers, the later loads would wait for the earlier ones'
+    // results.
+    if constexpr (length > 2) __builtin_assume(valid > length / 2);
     typename Types::Item loaded[lines][length] = {};
 #pragma unroll
     for (int k = 0; k < lines; ++k) {

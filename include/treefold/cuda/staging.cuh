@@ -87,6 +87,9 @@ struct TileTypes {
   }();
   static constexpr int register_run = register_items(sizeof(Accumulator));
   static constexpr bool has_vectors = chunk_items * item_bytes == vector_bytes;
+  // Whether a scan's accumulators can take the place of its items, and its results theirs.
+  static constexpr bool holds_accumulators =
+      has_vectors && sizeof(Accumulator) == item_bytes && sizeof(typename Out::Item) == item_bytes;
 
   TREEFOLD_DEVICE static typename Operator::Value value_of(Item item) {
     return convert<typename Operator::Value>(convert<typename In::Element>(item));

@@ -53,19 +53,27 @@ struct Tuning {
   // From this many adjacent columns up, threads transpose in registers to avoid bank conflicts.
   int transposing_lines = 16;
 
-  // A scan's totals get a cache line each, so that a write does not queue behind the neighbours' polls.
-  // That is worth 4% on an H200.
-  int scan_node_bytes = 128;
-  // How far ahead of its blocks a scan fetches the input into L2. Tiles then load in even times, and wait
-  // less for each other: worth 4%. At 8 MiB it is evicted before use. A reduction loses 12% by it, and a
-  // recurrence up to 6%.
+  // Up to this length, where neighbouring lines' results lie matters as much as where their elements do.
+  int short_written_length = 16;
+
+  // A row's totals get a cache line each, so that a write does not queue behind the neighbours' polls. That
+  // is worth 1% on an H200. Where a block has several lines, half of one is better by 4%.
+  int row_node_bytes = 128;
+  int tile_node_bytes = 64;
+  // A scanned tile polls about this many totals at each level, or 8 for each line. With 32 for each of 8
+  // lines, the polls cost 17%.
+  int tile_polls = 64;
+  // How far ahead of its blocks a scan fetches the input into L2. They then load in even times, and wait less
+  // for each other: worth 4%. At 8 MiB it is evicted before use, and tiles and columns lose 2% by 4 MiB. A
+  // reduction loses 12% by any, and a recurrence up to 6%.
+  std::int64_t row_prefetch_bytes = 4 << 20;
   std::int64_t prefetch_bytes = 2 << 20;
 
   // Warps with windows of segments work apart, so a small block frees its memory soonest: worth 4%. But each
   // block takes a KiB from L1, and a sparse product with random columns would lose 15% by that.
   int window_warps = 2;
   int product_window_warps = 4;
-  // As `scan_node_bytes`, for a piece of a segment. It is worth 10% on one giant, and more gains nothing. Nor
+  // As `row_node_bytes`, for a piece of a segment. It is worth 10% on one giant, and more gains nothing. Nor
   // does prefetching, or a pause between polls.
   int segment_node_bytes = 32;
 

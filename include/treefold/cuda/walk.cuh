@@ -104,4 +104,29 @@ TREEFOLD_DEVICE Offsets place_in_line(const TilePlan& plan, std::int64_t positio
   return place + plan.digits[slowest].line.step * position;
 }
 
+// Calls `move(slot, offset)` for each step of a strand along such a line.
+template <std::int64_t Offsets::* operand, class Move>
+TREEFOLD_DEVICE void take_scattered_steps(const TilePlan& plan, const Walk& walk, const Tile& tile,
+                                          Strand strand, const Move& move) {
+  const TwoAxisStep& step = walk.scattered;
+#pragma unroll 1
+  while (strand.steps > 0) {
+    std::int64_t position = tile.first + strand.position;
+    std::int64_t offset = strand.offset + place_in_line(plan, position).*operand;
+    auto within = static_cast<int>(plan.digits[plan.block_digits].line.base.take_digit(position));
+    const int count = step.extent == 0 ? 1 : strand.steps;
+#pragma unroll 1
+    for (int slot = strand.slot, left = count; left > 0; --left, slot += walk.slot_stride) {
+      move(slot, offset);
+      offset += walk.array.stride + step.offset;
+      within += step.within;
+      if (within >= step.extent) {
+        within -= step.extent;
+        offset += step.wrap;
+      }
+    }
+    strand.advance(walk, count);
+  }
+}
+
 }  // namespace treefold::detail::gpu

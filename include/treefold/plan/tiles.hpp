@@ -30,6 +30,14 @@ struct WalkSteps {
   std::int64_t outer;
 };
 
+// A strand's step along a line of two axes, which then needs no division.
+struct TwoAxisStep {
+  int extent;  // of the faster axis; 0 if the line has more
+  int within;  // how far the step goes along that
+  std::int64_t offset;
+  std::int64_t wrap;  // added to that where the faster axis starts again
+};
+
 // A tile's lines form a grid, outer by inner. Threads form a box, inner by position by outer, that covers
 // `inner` once and steps along the other two. One thread's steps in the busier direction are a strand.
 struct Walk {
@@ -51,6 +59,7 @@ struct Walk {
   int slot_stride;      // the same in bytes of shared memory
   WalkSteps array;
   WalkSteps second;  // the same for a second input
+  TwoAxisStep scattered;
 };
 
 // One digit of a block's index.
