@@ -11,6 +11,7 @@
 #include "commands/devices.hpp"
 #include "commands/matvec.hpp"
 #include "formats/numbers.hpp"
+#include "table_arguments.hpp"
 
 namespace treefold::cli {
 namespace {
@@ -19,6 +20,7 @@ constexpr std::string_view op_names =
     "sum, prod, min, max, any, all, argmin, argmax, mean, var, std, norm, logsumexp or count";
 constexpr std::string_view dtype_names =
     "bool, int8 to int64, uint8 to uint64, float16, bfloat16, float32, float64, complex64 or complex128";
+constexpr std::string_view format_names = "npy, txt, csv or tsv";
 // OpenMP ends the process if it cannot start a thread.
 constexpr int max_threads = 1024;
 
@@ -71,7 +73,7 @@ void add_dtype_option(CLI::App& command, std::optional<DType>& dtype) {
 
 void add_computation_options(CLI::App& command, Arguments& arguments) {
   Computation& computation = arguments.computation;
-  command.add_option("FILE", arguments.source.path, "A .npy file, or - for standard input")
+  command.add_option("FILE", arguments.source.path, "A .npy file or a text table, or - for standard input")
       ->required()
       ->type_name("");
   add_option(command, "--op", "OP", formatted("{} (default: sum)", op_names), [&](const std::string& text) {
@@ -89,6 +91,7 @@ void add_computation_options(CLI::App& command, Arguments& arguments) {
   command.add_flag_callback(
       "--bf16", [&] { arguments.source.two_byte_items = TwoByteItems::bfloat16; },
       "The file's 2-byte items are bfloat16, which .npy cannot name");
+  add_table_options(command, arguments.source.table);
 }
 
 void add_ddof_option(CLI::App& command, Computation& computation) {
@@ -106,7 +109,9 @@ void add_scan_options(CLI::App& command, Computation& computation) {
 }
 
 void add_product_options(CLI::App& command, Product& product) {
-  command.add_option("MATRIX", product.matrix, "A .npy or Matrix Market file, or - for standard input")
+  command
+      .add_option("MATRIX", product.matrix,
+                  "A .npy file, Matrix Market file or text table, or - for standard input")
       ->required()
       ->type_name("");
   add_option(command, "VECTOR", "", "The same (default: all ones)",
@@ -115,6 +120,7 @@ void add_product_options(CLI::App& command, Product& product) {
   add_dtype_option(command, product.dtype);
   command.add_flag("--bf16", product.bfloat16,
                    "The files' 2-byte items are bfloat16, which .npy cannot name");
+  add_table_options(command, product.table);
 }
 
 void add_run_options(CLI::App& command, Arguments& arguments) {
@@ -126,10 +132,15 @@ void add_run_options(CLI::App& command, Arguments& arguments) {
   add_option(command, "--threads", "N", "Run on the CPU, with at most N threads",
              [&](const std::string& text) { arguments.placement.threads = parse_threads(text); });
   add_option(command, "-o,--output", "OUT",
-             "Write .npy to OUT, or - for standard output (default: print text)",
+             "Write to OUT, or - for standard output: text if it ends in .csv, .tsv or .txt, else .npy "
+             "(default: print text)",
              [&](const std::string& text) {
                if (text.empty()) fail("-o: the path is empty");
                arguments.output.path = text;
+             });
+  add_option(command, "--format", "FORMAT", formatted("{}, whatever OUT's name", format_names),
+             [&](const std::string& text) {
+               arguments.output.format = known(parse_output_format(text), "--format", text, format_names);
              });
 }
 
@@ -173,6 +184,15 @@ void add_commands(CLI::App& app, Arguments& arguments) {
   app.add_subcommand("devices", "List the devices, and why any is absent");
 }
 
+TableUse table_use_for(const Computation& computation) {
+  // The type of an index, a count or a truth says nothing of the numbers that it comes from.
+  const Op op = computation.op;
+  const bool gives_values =
+      op != Op::argmin && op != Op::argmax && op != Op::count && op != Op::any && op != Op::all;
+  return {.type = gives_values ? computation.dtype : std::nullopt,
+          .nan = computation.skip_nan ? NanHandling::skipped : NanHandling::could_be_skipped};
+}
+
 Command command_for(const CLI::App& app, Arguments arguments) {
   if (app.get_subcommands().empty() || app.got_subcommand("check"))
     fail("name a command: reduce, scan, matvec, compare, check or devices; see --help");
@@ -186,6 +206,7 @@ Command command_for(const CLI::App& app, Arguments arguments) {
   } else if (arguments.op_is_a_scan) {
     fail("--op: logcumsumexp is a scan; its reduction is logsumexp");
   }
+  arguments.source.table_use = table_use_for(arguments.computation);
   if (app.got_subcommand("compare")) return [=] { return compare(arguments.source, arguments.computation); };
   return [=] {
     return compute(arguments.source, arguments.computation, arguments.placement, arguments.output,

@@ -19,4 +19,7 @@ std::string formatted(fmt::format_string<const Parts&...> pattern, const Parts&.
 // the terminal.
 std::string printable(std::string_view text);
 
+// Of ASCII's letters only.
+std::string lower_case(std::string_view text);
+
 }  // namespace treefold::cli

@@ -10,6 +10,7 @@ namespace {
 struct Operand {
   std::string name;
   Matrix contents;
+  bool is_table = false;
 
   [[nodiscard]] const SparseMatrix* sparse() const { return std::get_if<SparseMatrix>(&contents); }
   [[nodiscard]] const AnyBuffer& values() const {
@@ -19,9 +20,14 @@ struct Operand {
   [[nodiscard]] DType dtype() const { return values().dtype(); }
 };
 
-Operand load_operand(const std::string& path, const Product& product) {
-  const Source source = {path, product.bfloat16 ? TwoByteItems::bfloat16_if_any : TwoByteItems::as_named};
-  return {source.name(), load_matrix(source)};
+Operand load_operand(const std::string& path, const Product& product, const TableOptions& options) {
+  const Source source = {
+      path,
+      product.bfloat16 ? TwoByteItems::bfloat16_if_any : TwoByteItems::as_named,
+      options,
+      {.type = product.dtype, .nan = NanHandling::cannot_be_skipped, .always_two_axes = true}};
+  MatrixFile file = load_matrix_file(source);
+  return {source.name(), std::move(file.contents), file.is_table};
 }
 
 Operand ones(const Operand& matrix, std::int64_t length, std::optional<DType> asked) {
@@ -101,13 +107,16 @@ Status multiply(const Product& product, const Placement& placement, const Target
   const Destination destination(output);
   const Executor executor = executor_for(placement);
 
-  const Operand matrix = load_operand(product.matrix, product);
+  const Operand matrix = load_operand(product.matrix, product, product.table);
   const Dims& shape = matrix.shape();
   if (shape.size() != 2)
     fail("{}: the shape is {}, but a matrix has two axes", matrix.name, to_string(shape));
   const int summed = product.transpose ? 0 : 1;
-  Operand vector =
-      product.vector ? load_operand(*product.vector, product) : ones(matrix, shape[summed], product.dtype);
+  Operand vector = product.vector ? load_operand(*product.vector, product,
+                                                 matrix.is_table ? TableOptions{} : product.table)
+                                  : ones(matrix, shape[summed], product.dtype);
+  if (const auto option = product.table.first_given(); option && !matrix.is_table && !vector.is_table)
+    fail("{} is for text tables, but no file given is one", *option);
   check_length(matrix, vector, product.transpose);
 
   AnyBuffer y = allocate_on_host(result_type(matrix, vector, product), {shape[1 - summed]});

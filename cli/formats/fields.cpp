@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <complex>
-#include <cstdlib>
 #include <string>
 
 #include "formats/numbers.hpp"
@@ -15,15 +14,6 @@ bool is_blank(char letter) { return letter == ' ' || letter == '\t' || letter ==
 bool is_integer(std::string_view text) {
   if (text.starts_with('+') || text.starts_with('-')) text.remove_prefix(1);
   return !text.empty() && text.find_first_not_of("0123456789") == text.npos;
-}
-
-// What from_chars refuses: Fortran's 1.0D+00, and numbers that round to zero or to infinity.
-std::optional<double> parse_unusual_real(std::string text) {
-  if (text.find_first_not_of("0123456789+-.eEdD") != text.npos) return std::nullopt;
-  std::ranges::replace_if(text, [](char letter) { return letter == 'd' || letter == 'D'; }, 'e');
-  char* end = nullptr;
-  const double value = std::strtod(text.c_str(), &end);
-  return *end == '\0' ? std::optional(value) : std::nullopt;
 }
 
 }  // namespace
@@ -71,8 +61,7 @@ T Fields::value(std::size_t index) const {
   if constexpr (std::is_same_v<T, std::complex<double>>) {
     return {value<double>(index), value<double>(index + 1)};
   } else if constexpr (std::is_same_v<T, double>) {
-    if (const auto number = parse_as<T>(text)) return *number;
-    if (const auto number = parse_unusual_real(std::string(text))) return *number;
+    if (const auto number = parse_real(text)) return *number;
     fail_at(line(), "the value '{}' is not a number", printable(text));
   } else {
     if (const auto number = parse_as<T>(text)) return *number;

@@ -143,8 +143,7 @@ Matrix read_entries(const Header& header, Lines& lines) {
 
 }  // namespace
 
-Matrix read_matrix_market(Input& input) {
-  Lines lines(input);
+Matrix read_matrix_market(Lines& lines) {
   const Header header = read_matrix_market_header(lines);
   switch (header.field) {
     case Field::integer: return read_entries<std::int64_t>(header, lines);

@@ -13,17 +13,17 @@ namespace treefold::cli {
 namespace {
 
 constexpr std::string_view usual_banner = "%%MatrixMarket matrix coordinate real general";
+constexpr std::size_t max_entry_line_bytes = 1 << 20;
 
-std::string lower_case(std::string_view text) {
-  std::string lower(text);
-  for (char& letter : lower) {
-    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
-  }
-  return lower;
+// Takes a comment, and leaves its words in `fields`. Some collections give the banner only one % sign.
+bool is_banner(std::string_view text, Fields& fields) {
+  fields.split(text.substr(std::min(text.find_first_not_of("% \t"), text.size())));
+  if (fields.size() == 0 || lower_case(fields[0]) != "matrixmarket") return false;
+  // A comment may start with that word too.
+  return text.find("%%") != text.npos || (fields.size() > 1 && lower_case(fields[1]) == "matrix");
 }
 
-// Leaves the banner's words in `fields`. Blank lines and comments may come first, and some collections give
-// the banner only one % sign.
+// Leaves the banner's words in `fields`. Blank lines and comments may come first.
 void find_banner(Lines& lines, Fields& fields) {
   while (const auto text = lines.next()) {
     fields.split(*text);
@@ -31,10 +31,7 @@ void find_banner(Lines& lines, Fields& fields) {
       fail_at(lines.number(), "expected a banner such as '{}', but found '{}'", usual_banner,
               printable(*text));
     }
-    fields.split(text->substr(std::min(text->find_first_not_of("% \t"), text->size())));
-    if (fields.size() == 0 || lower_case(fields[0]) != "matrixmarket") continue;
-    // A comment may start with that word too.
-    if (text->find("%%") != text->npos || (fields.size() > 1 && lower_case(fields[1]) == "matrix")) return;
+    if (is_banner(*text, fields)) return;
   }
   fail("the file has no banner such as '{}'", usual_banner);
 }
@@ -110,7 +107,21 @@ void check_memory(const MatrixMarketHeader& header) {
 
 }  // namespace
 
+bool is_matrix_market(Lines& lines) {
+  std::string_view text = lines.ahead(max_entry_line_bytes);
+  // A misspelt banner must not turn the entries into a table of three columns.
+  if (lower_case(text.substr(0, 5)) == "%%mat") return true;
+  Fields fields(lines);
+  for (std::size_t end = 0; (end = text.find('\n')) != text.npos; text.remove_prefix(end + 1)) {
+    fields.split(text.substr(0, end));
+    if (fields.size() > 0) return false;
+    if (is_banner(text.substr(0, end), fields)) return true;
+  }
+  return false;
+}
+
 MatrixMarketHeader read_matrix_market_header(Lines& lines) {
+  lines.limit_length(max_entry_line_bytes);
   Fields fields(lines);
   find_banner(lines, fields);
   MatrixMarketHeader header = parse_banner(fields);

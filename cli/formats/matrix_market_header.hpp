@@ -21,6 +21,9 @@ struct MatrixMarketHeader {
   std::int64_t size_line = 0;
 };
 
+// Whether a banner comes before anything but comments. It leaves the lines to be read.
+bool is_matrix_market(Lines& lines);
+
 // Reads up to the size line. Refuses a matrix that this machine's memory could not hold and multiply.
 MatrixMarketHeader read_matrix_market_header(Lines& lines);
 

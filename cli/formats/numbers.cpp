@@ -1,11 +1,16 @@
 #include "formats/numbers.hpp"
 
+#include <algorithm>
 #include <array>
+#include <bit>
+#include <cfenv>
 #include <charconv>
 #include <cmath>
 #include <complex>
 #include <cstdint>
+#include <cstdlib>
 #include <cstring>
+#include <limits>
 
 namespace treefold::cli {
 namespace {
@@ -65,19 +70,24 @@ std::string shortest_text(Half half, Half (*narrow)(float)) {
   return exact;
 }
 
-// As Python writes them: 2j, 1-2j, (1e-3+2j).
 std::optional<Scalar> parse_complex(std::string_view text) {
-  if (text.starts_with('(') && text.ends_with(')')) text = text.substr(1, text.size() - 2);
-  if (!text.ends_with('j')) return std::nullopt;
-  text.remove_suffix(1);
-  if (const auto imaginary = parse_as<double>(text)) return std::complex(0.0, *imaginary);
-  for (std::size_t sign = 1; sign < text.size(); ++sign) {
-    if (text[sign] != '+' && text[sign] != '-') continue;
-    const auto real = parse_as<double>(text.substr(0, sign));
-    const auto imaginary = parse_as<double>(text.substr(sign));
-    if (real && imaginary) return std::complex(*real, *imaginary);
-  }
-  return std::nullopt;
+  const auto parts = split_complex(text);
+  if (!parts) return std::nullopt;
+  const auto real = parse_as<double>(parts->real);
+  const auto imaginary = parse_as<double>(parts->imaginary);
+  if (!real || !imaginary) return std::nullopt;
+  return std::complex(*real, *imaginary);
+}
+
+// strtod takes what from_chars refuses: numbers that round to zero or to infinity, and a rounding mode.
+std::optional<double> parse_with_strtod(std::string text, int rounding) {
+  std::ranges::replace_if(text, [](char letter) { return letter == 'd' || letter == 'D'; }, 'e');
+  char* end = nullptr;
+  const int usual = std::fegetround();
+  std::fesetround(rounding);
+  const double value = std::strtod(text.c_str(), &end);
+  std::fesetround(usual);
+  return !text.empty() && *end == '\0' ? std::optional(value) : std::nullopt;
 }
 
 }  // namespace
@@ -117,6 +127,37 @@ template std::optional<int> parse_as(std::string_view);
 template std::optional<std::int64_t> parse_as(std::string_view);
 template std::optional<std::uint64_t> parse_as(std::string_view);
 template std::optional<double> parse_as(std::string_view);
+
+std::optional<double> parse_real(std::string_view text) {
+  if (const auto number = parse_as<double>(text)) return number;
+  if (text.find_first_not_of("0123456789+-.eEdD") != text.npos) return std::nullopt;
+  return parse_with_strtod(std::string(text), FE_TONEAREST);
+}
+
+double parse_rounding_to_odd(std::string_view text) {
+  const double below = parse_with_strtod(std::string(text), FE_DOWNWARD).value_or(0);
+  if (std::bit_cast<std::uint64_t>(below) % 2 != 0) return below;
+  return parse_with_strtod(std::string(text), FE_UPWARD).value_or(0);
+}
+
+bool equals_integer(double real, std::string_view digits) {
+  std::array<char, std::numeric_limits<double>::max_exponent10 + 1> exact{};
+  char* end =
+      std::to_chars(exact.data(), exact.data() + exact.size(), std::abs(real), std::chars_format::fixed, 0)
+          .ptr;
+  return digits.substr(digits.find_first_not_of("+-0")) == std::string_view(exact.data(), end);
+}
+
+std::optional<ComplexText> split_complex(std::string_view text) {
+  if (text.starts_with('(') && text.ends_with(')')) text = text.substr(1, text.size() - 2);
+  if (!text.ends_with('j')) return std::nullopt;
+  text.remove_suffix(1);
+  for (std::size_t sign = text.size(); sign-- > 1;) {
+    if ((text[sign] == '+' || text[sign] == '-') && text[sign - 1] != 'e' && text[sign - 1] != 'E')
+      return ComplexText{text.substr(0, sign), text.substr(sign)};
+  }
+  return ComplexText{"0", text};
+}
 
 std::optional<Scalar> parse_number(std::string_view text, DType type) {
   if (text == "true" || text == "True") return true;

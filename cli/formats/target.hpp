@@ -3,13 +3,20 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "formats/text.hpp"
 
 namespace treefold::cli {
 
+enum class OutputFormat { npy, txt, csv, tsv };
+
+// In either case.
+std::optional<OutputFormat> parse_output_format(std::string_view name);
+
 struct Target {
-  std::optional<std::string> path = std::nullopt;  // "-" is standard output, as is none
+  std::optional<std::string> path = std::nullopt;     // "-" is standard output, as is none
+  std::optional<OutputFormat> format = std::nullopt;  // with none, the path decides
 
   // None for .npy. Throws where the format would come as a surprise.
   [[nodiscard]] std::optional<TextStyle> text_style() const;

@@ -9,69 +9,89 @@ namespace treefold::cli {
 namespace {
 
 constexpr std::size_t chunk_bytes = 1 << 16;
-constexpr std::size_t max_line_bytes = 1 << 20;
 constexpr std::string_view utf8_mark = "\xef\xbb\xbf";
-
-std::optional<std::endian> utf16_order(std::string_view start) {
-  if (start.starts_with("\xff\xfe")) return std::endian::little;
-  if (start.starts_with("\xfe\xff")) return std::endian::big;
-  return std::nullopt;
-}
-
-// In place. Returns the new size.
-std::size_t narrow_to_ascii(char* bytes, std::size_t size, std::endian order) {
-  if (size % 2 != 0) fail("the file is truncated: it ends inside a UTF-16 character");
-  const std::size_t low = order == std::endian::little ? 0 : 1;
-  for (std::size_t i = 0; i < size; i += 2) {
-    const bool is_ascii = bytes[i + 1 - low] == 0 && static_cast<unsigned char>(bytes[i + low]) < 0x80;
-    bytes[i / 2] = is_ascii ? bytes[i + low] : '?';
-  }
-  return size / 2;
-}
 
 }  // namespace
 
 bool is_text(std::string_view start) {
   const auto is_control = [](unsigned char byte) { return byte < ' ' && (byte < '\t' || byte > '\r'); };
-  return utf16_order(start) || std::ranges::none_of(start, is_control);
+  if (start.ends_with('\x1a')) start.remove_suffix(1);  // the end of a file, to DOS
+  return wide_encoding(start) || std::ranges::none_of(start, is_control);
 }
 
-Lines::Lines(Input& input) : input_(input), utf16_(utf16_order(input.peek(2))) {
-  const bool marked = utf16_ || input.peek(utf8_mark.size()) == utf8_mark;
-  read_more();
-  if (marked) start_ = utf16_ ? 1 : utf8_mark.size();
+Lines::Lines(Input& input, std::optional<std::string> encoding)
+    : input_(input), encoding_(encoding ? std::move(encoding) : wide_encoding(input.peek(4))) {
+  if (encoding_) decoder_.emplace(*encoding_);
+  if (ahead().starts_with(utf8_mark)) start_ = utf8_mark.size();
 }
 
 std::optional<std::string_view> Lines::next() {
-  if (start_ == buffer_.size() && !read_more()) return std::nullopt;
-  if (std::exchange(after_cr_, false) && buffer_[start_] == '\n') {
-    ++start_;
-    return next();
-  }
-  ++number_;
-  std::size_t length = 0;
-  do {
-    const std::string_view rest = std::string_view(buffer_).substr(start_);
-    while (length < rest.size() && rest[length] != '\n' && rest[length] != '\r') ++length;
-    if (length > max_line_bytes) fail("line {}: longer than the limit of {} bytes", number_, max_line_bytes);
-    if (length < rest.size()) {
-      after_cr_ = rest[length] == '\r';
-      start_ += length + 1;
-      return rest.substr(0, length);
-    }
-  } while (read_more());
-  return std::string_view(buffer_).substr(std::exchange(start_, buffer_.size()));
+  const std::string_view text = ahead();
+  if (text.empty()) return std::nullopt;
+  const std::size_t length = text.find('\n');
+  check_length(start_, start_ + length);
+  skip(length + 1, 1);
+  return text.substr(0, length);
 }
 
-// Drops the lines that are done with. False at the end of the file.
-bool Lines::read_more() {
-  buffer_.erase(0, std::exchange(start_, 0));
+std::string_view Lines::ahead(std::size_t bytes) {
+  while (end_ - start_ < bytes && !ended_) read_more();
+  return {buffer_.data() + start_, end_ - start_};
+}
+
+// Drops the lines that are done with.
+void Lines::read_more() {
+  buffer_.erase(0, start_);
+  end_ -= std::exchange(start_, 0);
   const std::size_t held = buffer_.size();
-  buffer_.resize(held + chunk_bytes);
-  std::size_t size = input_.read(&buffer_[held], chunk_bytes);
-  if (utf16_) size = narrow_to_ascii(&buffer_[held], size, *utf16_);
-  buffer_.resize(held + size);
-  return size > 0;
+  ended_ = !append_chunk();
+  unify_endings(held);
+  if (ended_ && !buffer_.empty() && !buffer_.ends_with('\n')) buffer_ += '\n';
+
+  const std::size_t first_ending = buffer_.find('\n', held);
+  check_length(end_, std::min(first_ending, buffer_.size()));
+  if (first_ending != buffer_.npos) end_ = buffer_.rfind('\n') + 1;
+}
+
+// False if it was the last.
+bool Lines::append_chunk() {
+  std::string& bytes = decoder_ ? undecoded_ : buffer_;
+  const std::size_t held = bytes.size();
+  bytes.resize(held + chunk_bytes);
+  bytes.resize(held + input_.read(&bytes[held], chunk_bytes));
+  const bool full = bytes.size() == held + chunk_bytes;
+  if (!decoder_ || !encoding_) return full;
+
+  std::string_view rest = undecoded_;
+  if (const std::size_t decoded = buffer_.size(); !decoder_->decode(rest, buffer_)) {
+    unify_endings(decoded);
+    fail("line {}: the text is not valid {}", number_at(buffer_.size()), *encoding_);
+  }
+  if (!full && !rest.empty()) fail("the file is truncated: it ends inside a {} character", *encoding_);
+  undecoded_.erase(0, undecoded_.size() - rest.size());
+  return full;
+}
+
+// Turns CRLF and CR into LF.
+void Lines::unify_endings(std::size_t from) {
+  if (!after_cr_ && buffer_.find('\r', from) == buffer_.npos) return;
+  char* kept = buffer_.data() + from;
+  bool after_cr = after_cr_;
+  for (const char letter : std::string_view(buffer_).substr(from)) {
+    *kept = letter == '\r' ? '\n' : letter;
+    kept += static_cast<int>(!after_cr) | static_cast<int>(letter != '\n');  // a branch would be mispredicted
+    after_cr = letter == '\r';
+  }
+  after_cr_ = after_cr;
+  buffer_.resize(kept - buffer_.data());
+}
+
+void Lines::check_length(std::size_t start, std::size_t end) const {
+  if (end - start > limit_) fail("line {}: longer than the limit of {} bytes", number_at(start), limit_);
+}
+
+std::int64_t Lines::number_at(std::size_t position) const {
+  return number_ + 1 + std::count(buffer_.data() + start_, buffer_.data() + position, '\n');
 }
 
 }  // namespace treefold::cli

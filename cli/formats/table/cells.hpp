@@ -1,0 +1,55 @@
+// Cuts a table's text into cells. The text is always whole lines, each ended by LF.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "formats/table/options.hpp"
+
+namespace treefold::cli {
+
+struct Dialect {
+  char delimiter = ',';
+  std::optional<std::string> comment = std::nullopt;  // with none, each of #, % and //
+
+  // Whether the letter may surround a cell's contents.
+  [[nodiscard]] bool pads(char letter) const {
+    return letter == ' ' || (letter == '\t' && delimiter != '\t');
+  }
+  // What follows the mark, if the first line of `text` is a comment.
+  [[nodiscard]] std::optional<std::string_view> comment_in(std::string_view text) const;
+  // Whether the first line of `text` holds nothing but spaces and delimiters.
+  [[nodiscard]] bool is_blank(std::string_view text) const;
+};
+
+struct Cell {
+  std::string_view text;  // without its padding and outer quotes
+  bool quoted = false;
+  bool last = false;             // of its row
+  std::int64_t line_breaks = 0;  // inside the quotes
+
+  // In UTF-8, on one line, and with doubled quotes made single.
+  [[nodiscard]] std::string contents() const;
+};
+
+// Takes the first cell, and the delimiter or line ending after it, off `text`. If the cell opens a quote that
+// `text` does not close, it takes nothing.
+std::optional<Cell> cut_cell(std::string_view& text, const Dialect& dialect);
+
+// Takes the first line off `text`, and returns it without its ending.
+std::string_view cut_line(std::string_view& text);
+
+// Where a cell is, for messages.
+struct Spot {
+  std::int64_t line;
+  std::size_t column;  // from 0
+  std::string_view name;
+  std::string_view text;
+
+  // "line 3, column 2 (mass): 'abc'", with the column counted from 1.
+  [[nodiscard]] std::string describe() const;
+};
+
+}  // namespace treefold::cli

@@ -1,0 +1,34 @@
+// All that is known of a table before its rows are read, and what is said of a row that does not keep to it.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+#include "formats/table/selection.hpp"
+
+namespace treefold::cli {
+
+struct Form {
+  const TableOptions& options;
+  Dialect dialect;
+  Columns columns;
+  Selection selection;
+
+  [[nodiscard]] Spot spot(std::int64_t line, std::size_t column, std::string_view text) const {
+    return {line, column, column < selection.names.size() ? selection.names[column] : std::string_view(),
+            text};
+  }
+
+  // Throws if the comment that `text` starts with could as well be a row, such as `#1 fan,5`.
+  void check_comment(std::string_view text, std::int64_t line) const;
+  // For a cell that is not read, and has only empty ones before it. Throws if it marks a row of totals.
+  void check_label(const Spot& cell) const;
+  // For a cell past the last column. Throws unless it comes of a trailing delimiter.
+  void check_surplus(const Spot& cell) const;
+
+  [[noreturn]] void fail_text(const Spot& cell) const;
+  [[noreturn]] void fail_short(std::int64_t line, std::size_t cells) const;
+};
+
+}  // namespace treefold::cli

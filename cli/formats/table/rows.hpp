@@ -1,0 +1,16 @@
+// Reads a table's rows.
+#pragma once
+
+#include <cstdint>
+
+#include "formats/table/form.hpp"
+#include "formats/table/notation.hpp"
+#include "formats/table/values.hpp"
+#include "io/lines.hpp"
+
+namespace treefold::cli {
+
+// Adds the chosen cells of all the remaining lines to `values`, and returns the number of rows.
+std::int64_t read_rows(Lines& lines, const Form& form, Notation& notation, Values& values);
+
+}  // namespace treefold::cli
