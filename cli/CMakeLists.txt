@@ -5,10 +5,11 @@ add_library(treefold_files STATIC
   array.cpp formatted.cpp sparse.cpp
   formats/destination.cpp formats/fields.cpp formats/files.cpp formats/matrix_market.cpp formats/matrix_market_header.cpp
   formats/npy.cpp formats/npy_header.cpp formats/numbers.cpp formats/target.cpp formats/text.cpp
-  formats/table/cells.cpp formats/table/columns.cpp formats/table/delimiter.cpp formats/table/form.cpp
-  formats/table/header.cpp formats/table/notation.cpp formats/table/options.cpp formats/table/pack.cpp
-  formats/table/rows.cpp formats/table/sample.cpp formats/table/selection.cpp formats/table/spelling.cpp
-  formats/table/table.cpp formats/table/values.cpp formats/table/words.cpp
+  formats/table/cells.cpp formats/table/columns.cpp formats/table/delimiter.cpp formats/table/first_row.cpp
+  formats/table/form.cpp formats/table/header.cpp formats/table/notation.cpp formats/table/options.cpp
+  formats/table/pack.cpp formats/table/plain_cells.cpp formats/table/rows.cpp formats/table/sample.cpp
+  formats/table/selection.cpp formats/table/spelling.cpp formats/table/table.cpp formats/table/values.cpp
+  formats/table/words.cpp
   io/descriptor.cpp io/encoding.cpp io/input.cpp io/lines.cpp io/output.cpp io/temporary_file.cpp)
 target_include_directories(treefold_files PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 # Header-only, so that the binary runs where neither package is installed.

@@ -140,6 +140,19 @@ double parse_rounding_to_odd(std::string_view text) {
   return parse_with_strtod(std::string(text), FE_UPWARD).value_or(0);
 }
 
+bool is_tie(double real, DType narrow) {
+  const auto bits = std::bit_cast<std::uint64_t>(real);
+  constexpr std::uint64_t beyond_a_float = (1 << 28) - 1;  // and beyond the bit that marks its halves
+  if ((bits & beyond_a_float) != 0 || real == 0 || !std::isfinite(real)) return false;
+  const auto rounded = [&](std::uint64_t word) -> std::uint32_t {
+    const auto value = std::bit_cast<double>(word);
+    if (narrow == DType::float16) return detail::convert<Float16>(value).bits;
+    if (narrow == DType::bfloat16) return detail::convert<BFloat16>(value).bits;
+    return std::bit_cast<std::uint32_t>(static_cast<float>(value));
+  };
+  return rounded(bits - 1) != rounded(bits + 1);
+}
+
 bool equals_integer(double real, std::string_view digits) {
   std::array<char, std::numeric_limits<double>::max_exponent10 + 1> exact{};
   char* end =

@@ -24,6 +24,10 @@ std::optional<double> parse_real(std::string_view text);
 // rounding that to a narrower type is as good as rounding once.
 double parse_rounding_to_odd(std::string_view text);
 
+// Whether `real` lies halfway between two numbers of `narrow`, which is float16, bfloat16 or float32. Only
+// then can rounding text to a double first change the result.
+bool is_tie(double real, DType narrow);
+
 // Whether `real` is exactly the integer that a sign and `digits` spell. It must not be zero.
 bool equals_integer(double real, std::string_view digits);
 

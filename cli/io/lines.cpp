@@ -1,6 +1,7 @@
 #include "io/lines.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <utility>
 
 #include "status.hpp"
@@ -74,16 +75,18 @@ bool Lines::append_chunk() {
 
 // Turns CRLF and CR into LF.
 void Lines::unify_endings(std::size_t from) {
-  if (!after_cr_ && buffer_.find('\r', from) == buffer_.npos) return;
-  char* kept = buffer_.data() + from;
-  bool after_cr = after_cr_;
-  for (const char letter : std::string_view(buffer_).substr(from)) {
-    *kept = letter == '\r' ? '\n' : letter;
-    kept += static_cast<int>(!after_cr) | static_cast<int>(letter != '\n');  // a branch would be mispredicted
-    after_cr = letter == '\r';
+  std::size_t kept = from;
+  for (std::string_view rest = std::string_view(buffer_).substr(from); !rest.empty();) {
+    if (after_cr_ && rest[0] == '\n') rest.remove_prefix(1);
+    const std::size_t length = std::min(rest.find('\r'), rest.size());
+    std::memmove(&buffer_[kept], rest.data(), length);
+    kept += length;
+    after_cr_ = length < rest.size();
+    if (!after_cr_) break;
+    buffer_[kept++] = '\n';
+    rest.remove_prefix(length + 1);
   }
-  after_cr_ = after_cr;
-  buffer_.resize(kept - buffer_.data());
+  buffer_.resize(kept);
 }
 
 void Lines::check_length(std::size_t start, std::size_t end) const {

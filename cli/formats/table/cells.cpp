@@ -13,18 +13,18 @@ namespace {
 constexpr auto usual_comment_marks = std::to_array<std::string_view>({"#", "%", "//"});
 // A spreadsheet's failed cells start as comments do.
 constexpr auto error_values = std::to_array<std::string_view>(
-    {"#N/A", "#NA", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NULL!", "#SPILL!", "#CALC!", "#NV"});
+    {"#N/A", "#NA", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NULL!", "#SPILL!", "#CALC!", "#NAME?", "#NV"});
 
 bool starts_with_error_value(std::string_view text) {
   return std::ranges::any_of(error_values, [&](std::string_view error) {
     if (!text.starts_with(error)) return false;
     const char next = text[error.size()];
-    return next < 'A' || next > 'Z' || text.starts_with("#NAME?");
+    return next < 'A' || next > 'Z';
   });
 }
 
 std::size_t skip_padding(std::string_view text, std::size_t at, const Dialect& dialect) {
-  while (dialect.pads(text[at])) ++at;
+  while (pads(text[at], dialect.delimiter)) ++at;
   return at;
 }
 
@@ -123,7 +123,7 @@ std::optional<Cell> cut_cell(std::string_view& text, const Dialect& dialect) {
   if (!cell.quoted) {
     const std::size_t remark = find_remark(rest, end, dialect);
     cell.text = rest.substr(0, std::min(end, remark));
-    while (!cell.text.empty() && dialect.pads(cell.text.back())) cell.text.remove_suffix(1);
+    while (!cell.text.empty() && pads(cell.text.back(), dialect.delimiter)) cell.text.remove_suffix(1);
     if (remark != rest.npos) end = rest.find('\n', remark);
   }
   cell.last = leave_cell(rest, end, dialect);

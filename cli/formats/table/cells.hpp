@@ -10,14 +10,15 @@
 
 namespace treefold::cli {
 
+// Whether the letter may surround a cell's contents.
+inline bool pads(char letter, char delimiter) {
+  return letter == ' ' || (letter == '\t' && delimiter != '\t');
+}
+
 struct Dialect {
   char delimiter = ',';
   std::optional<std::string> comment = std::nullopt;  // with none, each of #, % and //
 
-  // Whether the letter may surround a cell's contents.
-  [[nodiscard]] bool pads(char letter) const {
-    return letter == ' ' || (letter == '\t' && delimiter != '\t');
-  }
   // What follows the mark, if the first line of `text` is a comment.
   [[nodiscard]] std::optional<std::string_view> comment_in(std::string_view text) const;
   // Whether the first line of `text` holds nothing but spaces and delimiters.

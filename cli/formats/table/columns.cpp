@@ -34,6 +34,20 @@ Content usual_content(Rows rows, std::size_t column, std::size_t width) {
 
 }  // namespace
 
+std::optional<std::size_t> Columns::first_with_text() const {
+  const auto found = std::ranges::find(contents, Content::text);
+  return found != contents.end() ? std::optional<std::size_t>(found - contents.begin()) : std::nullopt;
+}
+
+std::optional<std::size_t> Columns::find_stray_text(const SampleRow& row, Text kind) const {
+  for (std::size_t column = 0; column < row.cells.size(); ++column) {
+    const SampleCell& cell = row.cells[column];
+    if (cell.content != Content::text || content(column) == Content::text) continue;
+    if (kind == Text::any || !resembles_number(cell.text)) return column;
+  }
+  return std::nullopt;
+}
+
 Columns measure_columns(const Sample& sample) {
   if (sample.rows.empty()) return {};
   std::size_t body = sample.first_with_number();

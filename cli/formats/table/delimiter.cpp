@@ -93,7 +93,6 @@ bool commas_are_in_numbers(const Sample& sample, const TableOptions& options, Wa
   };
   const auto split = std::ranges::find_if(rows, is_split);
   if (split == rows.end() || !std::ranges::all_of(rows, could_be_one)) return false;
-  const auto describe = [](const SampleRow& row) { return Spot{row.line, 0, {}, line_of(row)}.describe(); };
 
   if (body > 0 && sample.rows[body - 1].used > 1) return false;
   if (body > 0 && sample.rows[body - 1].size == 1 && !rows[0].after_gap) {
@@ -101,7 +100,7 @@ bool commas_are_in_numbers(const Sample& sample, const TableOptions& options, Wa
     warnings.push_back(
         formatted("{} is read as one number, since line {} has one name; --decimal , confirms "
                   "that, and --delimiter , makes it two",
-                  describe(*split), sample.rows[body - 1].line));
+                  split->describe(), sample.rows[body - 1].line));
     return true;
   }
   if (!std::ranges::all_of(rows, is_split) || !options.columns.empty()) return false;
@@ -110,9 +109,9 @@ bool commas_are_in_numbers(const Sample& sample, const TableOptions& options, Wa
       "thousands";
   for (const SampleRow& row : rows) {
     if (std::any_of(row.cells.begin() + 1, row.cells.end(), has_leading_zero))
-      fail("{} may be one number or several; pass {}", describe(row), choices);
+      fail("{} may be one number or several; pass {}", row.describe(), choices);
   }
-  warnings.push_back(formatted("{} is read as {} columns, but may be one number; pass {}", describe(*split),
+  warnings.push_back(formatted("{} is read as {} columns, but may be one number; pass {}", split->describe(),
                                split->size, choices));
   return false;
 }

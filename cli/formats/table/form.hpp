@@ -14,6 +14,8 @@ struct Form {
   Dialect dialect;
   Columns columns;
   Selection selection;
+  // Where a label such as Total may be: up to the first column of text.
+  std::size_t label_column = columns.first_with_text().value_or(0);
 
   [[nodiscard]] Spot spot(std::int64_t line, std::size_t column, std::string_view text) const {
     return {line, column, column < selection.names.size() ? selection.names[column] : std::string_view(),
@@ -22,7 +24,7 @@ struct Form {
 
   // Throws if the comment that `text` starts with could as well be a row, such as `#1 fan,5`.
   void check_comment(std::string_view text, std::int64_t line) const;
-  // For a cell that is not read, and has only empty ones before it. Throws if it marks a row of totals.
+  // For a cell that is not read. Throws if it marks a row of totals.
   void check_label(const Spot& cell) const;
   // For a cell past the last column. Throws unless it comes of a trailing delimiter.
   void check_surplus(const Spot& cell) const;

@@ -4,15 +4,12 @@
 
 #include <span>
 
-#include "formats/numbers.hpp"
+#include "formats/table/first_row.hpp"
 #include "formats/text.hpp"
 #include "status.hpp"
 
 namespace treefold::cli {
 namespace {
-
-constexpr int first_likely_year = 1800;
-constexpr int last_likely_year = 2100;
 
 ColumnNames names_in(std::string_view text, const Dialect& dialect, std::size_t width) {
   ColumnNames names;
@@ -22,18 +19,6 @@ ColumnNames names_in(std::string_view text, const Dialect& dialect, std::size_t 
   }
   while (names.size() > width && names.back().empty()) names.pop_back();
   return names;
-}
-
-bool is_year(const SampleCell& cell) {
-  const int year = parse_as<int>(cell.text).value_or(0);
-  return year >= first_likely_year && year <= last_likely_year;
-}
-
-// Whether the cells are 0, 1, 2 and so on, as pandas calls columns that have no names.
-bool counts_from_zero(std::span<const SampleCell> cells) {
-  int next = 0;
-  return std::ranges::all_of(cells,
-                             [&](const SampleCell& cell) { return cell.text == std::to_string(next++); });
 }
 
 class Search {
@@ -52,15 +37,16 @@ class Search {
     std::size_t first = 0;
     while (first < body && is_title(rows_[first])) ++first;
     if (first == rows_.size()) return {.data_row = first};
-    if (options_.header == true || is_marked_as_names(first)) return header_at(first);
+    if (options_.header == true ||
+        (spans_table(rows_[first]) && is_marked_as_names(rows_.subspan(first), warnings_)))
+      return header_at(first);
 
     const SampleRow& row = rows_[first];
     Header header = {names_in_comment(row), 0, first};
-    if (!header.names.empty()) return header;
-    check_is_data(first);
+    if (header.names.empty()) check_is_data(rows_.subspan(first), columns_, warnings_);
     if (first > 0 && !row.after_gap) {
       warnings_.push_back(formatted("{} is left out as a title; --skip-lines {} confirms that",
-                                    describe_line(rows_[first - 1]), row.line - 1));
+                                    rows_[first - 1].describe(), row.line - 1));
     }
     return header;
   }
@@ -68,27 +54,10 @@ class Search {
  private:
   [[nodiscard]] char delimiter() const { return sample_.dialect.delimiter; }
 
-  static std::string describe_line(const SampleRow& row) {
-    return formatted("line {}: '{}'", row.line, printable(row.text.substr(0, row.text.size() - 1)));
-  }
-
-  // The first column where the row has text above numbers.
-  template <class Accept>
-  [[nodiscard]] std::optional<std::size_t> find_stray_text(const SampleRow& row, const Accept& accept) const {
-    for (std::size_t column = 0; column < row.cells.size(); ++column) {
-      const SampleCell& cell = row.cells[column];
-      if (cell.content == Content::text && columns_.content(column) != Content::text && accept(cell.text))
-        return column;
-    }
-    return std::nullopt;
-  }
-  [[nodiscard]] std::optional<std::size_t> find_stray_text(const SampleRow& row) const {
-    return find_stray_text(row, [](std::string_view) { return true; });
-  }
-
   [[nodiscard]] std::size_t first_row_of_numbers() const {
     for (std::size_t row = 0; row < rows_.size(); ++row) {
-      if (rows_[row].fits(columns_.width) && rows_[row].has(Content::number) && !find_stray_text(rows_[row]))
+      if (rows_[row].fits(columns_.width) && rows_[row].has(Content::number) &&
+          !columns_.find_stray_text(rows_[row]))
         return row;
     }
     const std::size_t first = sample_.first_with_number();
@@ -98,7 +67,7 @@ class Search {
   [[nodiscard]] bool is_words(const SampleRow& row) const {
     if (row.has(Content::number)) return false;
     if (sample_.first_with_number() == rows_.size()) return row.has(Content::text);
-    return find_stray_text(row, [](std::string_view text) { return !resembles_number(text); }).has_value();
+    return columns_.find_stray_text(row, Text::words).has_value();
   }
 
   [[nodiscard]] bool spans_table(const SampleRow& row) const {
@@ -120,33 +89,6 @@ class Search {
     return columns_.content(0) != Content::text || (!row.fits(columns_.width) && !row.has(Content::number));
   }
 
-  // Numbers are names where pandas' empty corner says so, or quotes that the numbers below lack.
-  [[nodiscard]] bool is_marked_as_names(std::size_t index) const {
-    const SampleRow& row = rows_[index];
-    if (!spans_table(row) || index + 1 == rows_.size()) return false;
-    if (row.cells[0].text.empty() && rows_[index + 1].cells[0].text == "0" &&
-        counts_from_zero(std::span(row.cells).subspan(1)))
-      return true;
-    const auto is_quoted_name = [](const SampleCell& cell) {
-      return cell.quoted && !cell.text.empty() &&
-             (cell.content != Content::number || cell.text.find(',') == cell.text.npos);
-    };
-    const auto has_quoted_number = [](const SampleRow& below) {
-      return std::ranges::any_of(
-          below.cells, [](const auto& cell) { return cell.quoted && cell.content == Content::number; });
-    };
-    if (!std::ranges::all_of(row.cells, is_quoted_name) || !rows_[index + 1].has(Content::number) ||
-        std::ranges::any_of(rows_.subspan(index + 1), has_quoted_number))
-      return false;
-    if (row.has(Content::number)) {
-      warnings_.push_back(
-          formatted("{} is read as the header, since only its numbers are in quotes; pass "
-                    "--header or --no-header",
-                    describe_line(row)));
-    }
-    return true;
-  }
-
   // As numpy.savetxt writes a header.
   [[nodiscard]] ColumnNames names_in_comment(const SampleRow& row) const {
     if (row.comment_above.empty()) return {};
@@ -161,33 +103,6 @@ class Search {
     return names;
   }
 
-  [[nodiscard]] bool is_years(const SampleRow& row) const {
-    return row.has(Content::number) && std::ranges::all_of(row.cells, [](const SampleCell& cell) {
-             return cell.content != Content::number || is_year(cell);
-           });
-  }
-
-  void check_is_data(std::size_t index) const {
-    constexpr std::string_view choices = "pass --header if the line names the columns, or --no-header if not";
-    const SampleRow& row = rows_[index];
-    if (!row.fits(columns_.width)) return;
-    if (const auto column = find_stray_text(row)) {
-      fail("{} is not a number, though others in its {} are; {}", row.spot(*column).describe(),
-           row.has(Content::number) ? "row and column" : "column", choices);
-    }
-    const std::span below = rows_.subspan(index + 1);
-    if (below.empty() || columns_.width == 1) return;
-    const auto has_year = [](const SampleRow& other) { return std::ranges::any_of(other.cells, is_year); };
-    const bool years = is_years(row) && !has_year(below[0]) && !has_year(below.back());
-    const bool numbering = counts_from_zero(row.cells) && below[0].text.find('.') != row.text.npos;
-    if (!years && !numbering) return;
-    // Numbers alone may be a result of ours, which has to read back.
-    if (row.count(Content::number) < row.cells.size())
-      fail("{} may be a header; {}", describe_line(row), choices);
-    warnings_.push_back(
-        formatted("{} is read as numbers, but may be a header; {}", describe_line(row), choices));
-  }
-
   // Two rows of words are a title and a header, or a header and a row that is not numbers.
   void check_title(const SampleRow& title, const SampleRow& header) const {
     const std::size_t width = columns_.width;
@@ -199,7 +114,7 @@ class Search {
     const std::string choices =
         formatted("pass --skip-lines {} if line {} is a title, or --drop-lines {} if it is the header",
                   header.line - 1, title.line, header.line);
-    const std::string text = header.spot(find_stray_text(header).value_or(0)).describe();
+    const std::string text = header.spot(columns_.find_stray_text(header).value_or(0)).describe();
     if (!is_prose) fail("{} is not a number; {}", text, choices);
     warnings_.push_back(formatted("{} is read as a name; {}", text, choices));
   }
@@ -208,7 +123,7 @@ class Search {
     const SampleRow& row = rows_[index];
     for (const SampleRow& title : rows_.first(index)) {
       if (title.has(Content::text) || !title.has(Content::number)) continue;
-      fail("{} is above the header on line {}; if it is a title, pass --skip-lines {}", describe_line(title),
+      fail("{} is above the header on line {}; if it is a title, pass --skip-lines {}", title.describe(),
            row.line, row.line - 1);
     }
     if (index > 0) check_title(rows_[index - 1], row);

@@ -53,9 +53,13 @@ inline PlainNumber read_long_real(const char* start, const char* mark, const cha
 }  // namespace plain
 
 // The text must go on to a line ending. `decimal` is the decimal mark, or 0 to take no fractions.
-inline PlainNumber read_plain_number(const char* start, char decimal) {
+[[gnu::always_inline]] inline PlainNumber read_plain_number(const char* start, char decimal) {
   const bool negative = *start == '-';
-  const char* digits = start + static_cast<int>(negative);
+  const char* digits = start;
+  if (negative) {
+    ++digits;
+    asm("");  // keeps the branch: as arithmetic, it would make each cell's loads wait for those of the last
+  }
   std::uint64_t value = 0;
   const char* at = plain::add_digits(digits, value);
   if (at == digits) return {};

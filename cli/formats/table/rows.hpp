@@ -1,8 +1,6 @@
 // Reads a table's rows.
 #pragma once
 
-#include <cstdint>
-
 #include "formats/table/form.hpp"
 #include "formats/table/notation.hpp"
 #include "formats/table/values.hpp"
@@ -10,7 +8,7 @@
 
 namespace treefold::cli {
 
-// Adds the chosen cells of all the remaining lines to `values`, and returns the number of rows.
-std::int64_t read_rows(Lines& lines, const Form& form, Notation& notation, Values& values);
+// Adds the chosen cells of all the remaining lines to `values`.
+void read_rows(Lines& lines, const Form& form, Notation& notation, Values& values);
 
 }  // namespace treefold::cli

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "formatted.hpp"
+
 namespace treefold::cli {
 namespace {
 
@@ -35,6 +37,10 @@ bool cut_row(std::string_view& text, std::int64_t& line, SampleRow& row, const D
 }
 
 }  // namespace
+
+std::string SampleRow::describe() const {
+  return formatted("line {}: '{}'", line, printable(text.substr(0, text.size() - 1)));
+}
 
 std::size_t Sample::first_with_number() const {
   return std::ranges::find_if(rows, [](const SampleRow& row) { return row.has(Content::number); }) -

@@ -36,6 +36,8 @@ struct SampleRow {
   [[nodiscard]] bool has(Content content) const { return count(content) > 0; }
   [[nodiscard]] bool fits(std::size_t width) const { return used <= width && width <= size; }
   [[nodiscard]] Spot spot(std::size_t column) const { return {line, column, {}, cells[column].text}; }
+  // "line 3: '1,2'".
+  [[nodiscard]] std::string describe() const;
 };
 
 // It points into the buffer of the Lines that it came from, and lasts until they move on.

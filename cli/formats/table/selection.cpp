@@ -45,10 +45,12 @@ class Lookup {
   std::vector<std::size_t> take() { return std::move(chosen_); }
 
  private:
-  [[nodiscard]] std::vector<std::size_t> find(std::string_view name) const {
+  [[nodiscard]] std::vector<std::size_t> find(std::string_view name,
+                                              std::string (*fold)(std::string_view) = nullptr) const {
     std::vector<std::size_t> found;
     for (std::size_t column = 0; column < header_.names.size(); ++column) {
-      if (header_.names[column] == name) found.push_back(column);
+      const std::string& other = header_.names[column];
+      if (fold != nullptr ? fold(other) == name : other == name) found.push_back(column);
     }
     return found;
   }
@@ -90,7 +92,8 @@ class Lookup {
           "{} cells; choose by number",
           printable(name), header_.line, names.size(), width_);
     }
-    const std::vector<std::size_t> found = find(name);
+    std::vector<std::size_t> found = find(name);
+    if (found.empty()) found = find(lower_case(name), lower_case);
     if (found.empty())
       fail("--columns: no column is named '{}'; there are {}", printable(name), list_names());
     if (found.size() > 1) {

@@ -31,12 +31,13 @@ Array read_table(Lines& lines, const TableOptions& options, const TableUse& use,
     lines.skip(preamble.size(), std::ranges::count(preamble, '\n'));
   }
   Values values(use);
-  const std::int64_t rows = read_rows(lines, form, notation, values);
+  read_rows(lines, form, notation, values);
+  const auto count = static_cast<std::int64_t>(form.selection.count);
+  const std::int64_t rows = static_cast<std::int64_t>(values.size()) / count;
   // Any line of words would pass for a header with no rows.
   if (rows == 0 && options.header != true) fail("the file holds no numbers{}", only_text);
   notation.conclude(warnings);
 
-  const auto count = static_cast<std::int64_t>(form.selection.count);
   const Dims shape = count == 1 && !use.always_two_axes ? Dims{rows} : Dims{rows, count};
   return {values.finish(shape, form.selection.places, warnings), Layout::row_major,
           form.selection.chosen_names()};

@@ -5,10 +5,8 @@
 #include <utility>
 
 #include "array.hpp"
-#include "formats/numbers.hpp"
 #include "formats/table/pack.hpp"
 #include "status.hpp"
-#include "treefold/core/convert.hpp"
 
 namespace treefold::cli {
 namespace {
@@ -42,27 +40,14 @@ void note(std::string& first, const Spot& spot) {
 
 }  // namespace
 
-Values::Values(const TableUse& use)
-    : use_(use),
-      is_narrow_(use.type && size_of(detail::real_part(*use.type)) < sizeof(double) && is_float(use.type)),
-      as_doubles_(is_float(use.type)) {}
-
-bool Values::is_tie(double real) const {
-  const auto bits = std::bit_cast<std::uint64_t>(real);
-  const auto differ = [&]<class Narrow>(detail::Tag<Narrow>) {
-    const auto rounded = [](std::uint64_t word) {
-      return detail::convert<float>(detail::convert<Narrow>(std::bit_cast<double>(word)));
-    };
-    return real != 0 && std::isfinite(real) && rounded(bits - 1) != rounded(bits + 1);
-  };
-  if (use_.type == DType::float16) return differ(detail::Tag<Float16>{});
-  if (use_.type == DType::bfloat16) return differ(detail::Tag<BFloat16>{});
-  return differ(detail::Tag<float>{});
+Values::Values(const TableUse& use) : use_(use), as_doubles_(is_float(use.type)) {
+  const DType part = detail::real_part(use.type.value_or(DType::float64));
+  if (is_float(part) && part != DType::float64) narrow_ = part;
 }
 
 double Values::read_real(std::string_view text) const {
   const double nearest = parse_real(text).value_or(0);
-  return is_narrow_ && could_be_tie(nearest) && is_tie(nearest) ? parse_rounding_to_odd(text) : nearest;
+  return narrow_ && is_tie(nearest, *narrow_) ? parse_rounding_to_odd(text) : nearest;
 }
 
 void Values::add(const Spelling& cell, const Spot& spot) {
@@ -78,7 +63,6 @@ void Values::add(const Spelling& cell, const Spot& spot) {
   } else {
     add_integer(cell.plain, spot);
   }
-  update_plain_range();
 }
 
 void Values::check_not_mixed(const Spelling& cell, const Spot& spot) {
@@ -153,26 +137,30 @@ void Values::turn_to_doubles(const Spot& cause) {
   }
 }
 
-// The range leaves out whatever would be the first of its kind.
-void Values::update_plain_range() {
-  if (first_number_.empty()) return;
-  takes_plain_reals_ = has_real_;
+// It refuses whatever would be the first of its kind.
+Values::Intake Values::open() {
+  const std::span room = words_.room();
+  Intake intake = {
+      .next = room.data(), .end = room.data() + room.size(), .as_doubles = as_doubles_, .narrow = narrow_};
+  if (first_number_.empty()) return intake;
+  intake.takes_reals = has_real_;
   if (as_doubles_) {
-    lowest_plain_ = -max_safe_integer;
-    highest_plain_ = max_safe_integer;
+    intake.lowest = -max_safe_integer;
+    intake.highest = max_safe_integer;
   } else if (use_.type) {
     const auto [lowest, highest] = limits_of(*use_.type);
-    lowest_plain_ = lowest;
-    highest_plain_ = static_cast<std::int64_t>(std::min<std::uint64_t>(highest, max_int64));
+    intake.lowest = lowest;
+    intake.highest = static_cast<std::int64_t>(std::min<std::uint64_t>(highest, max_int64));
   } else {
-    highest_plain_ = first_inexact_.empty() ? max_safe_integer : max_int64;
-    lowest_plain_ = has_negative_ ? -highest_plain_ : 0;
+    intake.highest = first_inexact_.empty() ? max_safe_integer : max_int64;
+    intake.lowest = has_negative_ ? -intake.highest : 0;
   }
+  return intake;
 }
 
 DType Values::type() const {
   // The norm of complex numbers is real, so a real type may be asked of them.
-  if (imaginary_) return is_narrow_ ? DType::complex64 : DType::complex128;
+  if (imaginary_) return narrow_ ? DType::complex64 : DType::complex128;
   if (use_.type) return *use_.type;
   if (as_doubles_ || words_.size() == 0) return DType::float64;
   if (!first_boolean_.empty()) return DType::boolean;

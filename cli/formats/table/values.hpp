@@ -8,6 +8,7 @@
 #include <span>
 #include <string>
 
+#include "formats/numbers.hpp"
 #include "formats/table/sample.hpp"
 #include "formats/table/words.hpp"
 #include "treefold/buffer.hpp"
@@ -18,28 +19,40 @@ class Values {
  public:
   explicit Values(const TableUse& use);
 
-  // Each adds a number that raises no question. If it returns false, the cell must go to `add`.
-  bool add_plain(std::int64_t integer) {
-    if (integer < lowest_plain_ || integer > highest_plain_) return false;
-    words_.push(as_doubles_ ? std::bit_cast<std::uint64_t>(static_cast<double>(integer)) : integer);
-    return true;
-  }
-  bool add_plain(double real) {
-    if (!takes_plain_reals_ || (is_narrow_ && could_be_tie(real) && is_tie(real))) return false;
-    words_.push(std::bit_cast<std::uint64_t>(real));
-    return true;
-  }
+  // Takes numbers that raise no question, between `open` and `close`. Any that it refuses must go to `add`.
+  struct Intake {
+    std::uint64_t* next = nullptr;
+    std::uint64_t* end = nullptr;
+    std::int64_t lowest = 1;
+    std::int64_t highest = 0;
+    bool as_doubles = false;
+    bool takes_reals = false;
+    std::optional<DType> narrow = std::nullopt;
+
+    bool add(std::int64_t integer) {
+      if (integer < lowest || integer > highest || next == end) return false;
+      *next++ = as_doubles ? std::bit_cast<std::uint64_t>(static_cast<double>(integer)) : integer;
+      return true;
+    }
+    bool add(double real) {
+      if (!takes_reals || next == end || (narrow && is_tie(real, *narrow))) return false;
+      *next++ = std::bit_cast<std::uint64_t>(real);
+      return true;
+    }
+  };
+
+  [[nodiscard]] Intake open();
+  void close(const Intake& intake) { words_.fill_to(intake.next); }
 
   // Takes anything but text. Throws if this or an earlier integer would change, or the type cannot hold it.
   void add(const Spelling& cell, const Spot& spot);
+
+  [[nodiscard]] std::size_t size() const { return words_.size(); }
 
   // `places` has the column of each number of a row, or is empty if they are in order.
   AnyBuffer finish(const Dims& shape, std::span<const std::size_t> places, Warnings& warnings);
 
  private:
-  // Halfway between two floats of 32 bits or fewer, a double's last 28 bits are zero.
-  static bool could_be_tie(double real) { return std::bit_cast<std::uint64_t>(real) << 36 == 0; }
-  [[nodiscard]] bool is_tie(double real) const;
   [[nodiscard]] double read_real(std::string_view text) const;
 
   void add_missing(const Spot& spot);
@@ -49,18 +62,14 @@ class Values {
   void add_complex(std::string_view text, const Spot& spot);
   void turn_to_doubles(const Spot& cause);
   void check_not_mixed(const Spelling& cell, const Spot& spot);
-  void update_plain_range();
   [[nodiscard]] DType type() const;
 
   TableUse use_;
-  bool is_narrow_;  // whether the doubles will be rounded again
+  std::optional<DType> narrow_;  // the real type that the doubles will be rounded to
   Words words_;
   std::optional<Words> imaginary_;  // up to the last complex number
 
   bool as_doubles_;
-  bool takes_plain_reals_ = false;
-  std::int64_t lowest_plain_ = 1;
-  std::int64_t highest_plain_ = 0;
   bool has_negative_ = false;
   bool has_unsigned_ = false;  // past int64
   bool has_real_ = false;

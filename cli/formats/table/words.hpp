@@ -17,6 +17,10 @@ class Words {
     *next_++ = word;
   }
 
+  // What can be written in place with no growth, and where that writing stopped.
+  [[nodiscard]] std::span<std::uint64_t> room() { return {next_, end_}; }
+  void fill_to(std::uint64_t* next) { next_ = next; }
+
   [[nodiscard]] std::size_t size() const { return blocks_.size() * block_words - (end_ - next_); }
   [[nodiscard]] std::size_t block_count() const { return blocks_.size(); }
   [[nodiscard]] std::span<std::uint64_t> block(std::size_t index) {

@@ -1,0 +1,16 @@
+// Judges a first row that is not plainly words: it may be data, or a header of numbers.
+#pragma once
+
+#include <span>
+
+#include "formats/table/columns.hpp"
+
+namespace treefold::cli {
+
+// Numbers are names where pandas' empty corner says so, or quotes that the numbers below lack.
+bool is_marked_as_names(std::span<const SampleRow> rows, Warnings& warnings);
+
+// Throws or warns if the first row could be a header all the same: partly text, years, or 0, 1, 2.
+void check_is_data(std::span<const SampleRow> rows, const Columns& columns, Warnings& warnings);
+
+}  // namespace treefold::cli
