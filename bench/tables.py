@@ -53,6 +53,7 @@ KINDS = [
     Kind("CSV, integers below 1000", cells(8, small), 8),
     Kind("CSV, one cell in 20 missing", cells(8, lambda: "NA" if random.random() < 0.05 else short()), 8),
     Kind("CSV, 2 columns among text", record, 2, ("--columns", "5,6")),
+    Kind("CSV, a key and an integer", lambda: f"key{small()},{small()}\n", 1, ("--columns", "2")),
     Kind("one float to a line", cells(1, full), 1),
     Kind("one integer to a line", cells(1, lambda: str(random.randrange(10**7))), 1),
     Kind("one digit to a line", cells(1, lambda: str(random.randrange(10))), 1),

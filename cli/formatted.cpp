@@ -38,6 +38,10 @@ std::string printable(std::string_view text) {
   return start == decoded.end() ? shown : shown + "...";
 }
 
+std::string counted(std::size_t count, std::string_view noun) {
+  return formatted("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
 std::string lower_case(std::string_view text) {
   std::string lower(text);
   for (char& letter : lower) {

@@ -19,6 +19,9 @@ std::string formatted(fmt::format_string<const Parts&...> pattern, const Parts&.
 // the terminal.
 std::string printable(std::string_view text);
 
+// "1 cell", "2 cells".
+std::string counted(std::size_t count, std::string_view noun);
+
 // Of ASCII's letters only.
 std::string lower_case(std::string_view text);
 

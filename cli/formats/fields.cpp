@@ -41,7 +41,7 @@ void Fields::expect(std::size_t count, std::string_view names) const {
   if (size_ == count) return;
   std::string found(fields_[0]);
   for (std::size_t i = 1; i < std::min(size_, fields_.size()); ++i) found.append(" ").append(fields_[i]);
-  fail_at(line(), "expected {} field{} ({}), but found {}: '{}'", count, count == 1 ? "" : "s", names, size_,
+  fail_at(line(), "expected {} ({}), but found {}: '{}'", counted(count, "field"), names, size_,
           printable(found));
 }
 

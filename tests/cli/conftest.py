@@ -1,3 +1,3 @@
 import pytest
 
-pytest.register_assert_rewrite("command")
+pytest.register_assert_rewrite("command", "tables")

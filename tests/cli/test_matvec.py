@@ -108,7 +108,7 @@ def test_no_entries(shape):
         ([[1.0]], [1j], "--dtype float64", "x: it holds complex128, which cannot give float64"),
         ([[True]], [True], "--dtype bool", "must be a number"),
         ([[1.0]], [1.0], "--bf16", "A holds float64"),
-        ([[1.0]], b"1.0\n", "", "x: line 1: expected a banner"),
+        ([[1.0]], b"1.0\nx\n", "", "x: line 2, column 1: 'x' is not a number"),
         ([[1.0]], [1.0], "third", "third"),
         ([[1.0]], [1.0], "--op max", "--op"),
         (np.ones((2**50, 0)), np.ones(0), "", "bytes of memory"),

@@ -99,7 +99,6 @@ BAD_FILES = {
     "zip archive, such as .npz": archive(),
     "gzip": gzip.compress(npy([1]), mtime=0),
     "pickle": pickle.dumps([1]),
-    "holds text": b"1,2,3\n",
     "Matrix Market, which matvec reads": b"%%MatrixMarket matrix array real general\n1 1\n1\n",
     "lacks the signature": bytes(range(64)),
     "signature is damaged": npy([1]).decode("latin-1").encode("utf-8"),

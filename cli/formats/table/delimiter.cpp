@@ -95,7 +95,8 @@ bool commas_are_in_numbers(const Sample& sample, const TableOptions& options, Wa
   if (split == rows.end() || !std::ranges::all_of(rows, could_be_one)) return false;
 
   if (body > 0 && sample.rows[body - 1].used > 1) return false;
-  if (body > 0 && sample.rows[body - 1].size == 1 && !rows[0].after_gap) {
+  if (rows[0].comment_above.find(',') != std::string_view::npos) return false;  // names, from numpy.savetxt
+  if (body > 0 && sample.rows[body - 1].size == 1) {
     if (2 * count_lone_numbers(sample) >= rows.size()) return false;
     warnings.push_back(
         formatted("{} is read as one number, since line {} has one name; --decimal , confirms "

@@ -27,6 +27,18 @@ bool is_years(const SampleRow& row) {
          });
 }
 
+// Whether rising integers, such as doses or hours, stand above fractions.
+bool is_scale_above(const SampleRow& row, const SampleRow& below) {
+  if (row.cells.size() < 3 || below.cells.size() != row.cells.size()) return false;
+  std::optional<int> last;
+  for (std::size_t column = 1; column < row.cells.size(); ++column) {
+    const auto step = parse_as<int>(row.cells[column].text);
+    if (step <= last || spell(below.cells[column].text).kind != Spelling::Kind::real) return false;
+    last = step;
+  }
+  return true;
+}
+
 }  // namespace
 
 bool is_marked_as_names(std::span<const SampleRow> rows, Warnings& warnings) {
@@ -35,10 +47,11 @@ bool is_marked_as_names(std::span<const SampleRow> rows, Warnings& warnings) {
   if (row.cells[0].text.empty() && rows[1].cells[0].text == "0" &&
       counts_from_zero(std::span(row.cells).subspan(1)))
     return true;
-  const auto is_quoted_name = [](const SampleCell& cell) {
-    return cell.quoted && !cell.text.empty() &&
-           (cell.content != Content::number || cell.text.find(',') == cell.text.npos);
+  const auto is_quoted_name = [](const SampleCell& cell) { return cell.quoted && !cell.text.empty(); };
+  const auto needs_quotes = [](const SampleCell& cell) {
+    return cell.content == Content::number && cell.text.find(',') != cell.text.npos;
   };
+  if (std::ranges::all_of(row.cells, needs_quotes)) return false;
   const auto has_quoted_number = [](const SampleRow& below) {
     return std::ranges::any_of(
         below.cells, [](const auto& cell) { return cell.quoted && cell.content == Content::number; });
@@ -65,10 +78,11 @@ void check_is_data(std::span<const SampleRow> rows, const Columns& columns, Warn
   }
   const std::span below = rows.subspan(1);
   if (below.empty() || columns.width == 1) return;
-  const auto has_year = [](const SampleRow& other) { return std::ranges::any_of(other.cells, is_year); };
-  const bool years = is_years(row) && !has_year(below[0]) && !has_year(below.back());
+  const bool years = is_years(row) && !is_years(below[0]) && !is_years(below.back());
   const bool numbering = counts_from_zero(row.cells) && below[0].text.find('.') != row.text.npos;
-  if (!years && !numbering) return;
+  const bool labelled = columns.content(0) == Content::text && row.has(Content::number);
+  const bool cross_table = labelled && (row.cells[0].text.empty() || is_scale_above(row, below[0]));
+  if (!years && !numbering && !cross_table) return;
   // Numbers alone may be a result of ours, which has to read back.
   if (row.count(Content::number) < row.cells.size()) fail("{} may be a header; {}", row.describe(), choices);
   warnings.push_back(formatted("{} is read as numbers, but may be a header; {}", row.describe(), choices));

@@ -10,7 +10,7 @@ namespace treefold::cli {
 // Numbers are names where pandas' empty corner says so, or quotes that the numbers below lack.
 bool is_marked_as_names(std::span<const SampleRow> rows, Warnings& warnings);
 
-// Throws or warns if the first row could be a header all the same: partly text, years, or 0, 1, 2.
+// Throws or warns if the first row could be a header all the same: partly text, years, or a scale.
 void check_is_data(std::span<const SampleRow> rows, const Columns& columns, Warnings& warnings);
 
 }  // namespace treefold::cli

@@ -5,13 +5,9 @@
 namespace treefold::cli {
 namespace {
 
-std::string count_columns(std::size_t count) {
-  return formatted("{} column{}", count, count == 1 ? "" : "s");
-}
-
 std::string_view advise_on_commas(const Form& form) {
-  const bool could_be_decimal =
-      form.dialect.delimiter == ',' && !form.options.delimiter && form.columns.width <= 2;
+  const bool could_be_decimal = form.dialect.delimiter == ',' && !form.options.delimiter &&
+                                form.columns.width <= 2 && form.selection.names.size() < 2;
   return could_be_decimal ? ", or --decimal , if commas are decimal marks" : "";
 }
 
@@ -40,7 +36,7 @@ void Form::check_surplus(const Spot& cell) const {
   // In one row alone, an empty cell too many may mean that a delimiter in some text has shifted the numbers.
   if (cell.text.empty() && (columns.trailing_delimiters || selection.count == columns.width)) return;
   fail("{} is past the end of the table, which has {}; mend the row, or pass --drop-lines {}{}",
-       cell.describe(), count_columns(columns.width), cell.line, advise_on_commas(*this));
+       cell.describe(), counted(columns.width, "column"), cell.line, advise_on_commas(*this));
 }
 
 void Form::fail_text(const Spot& cell) const {
@@ -62,7 +58,7 @@ void Form::fail_short(std::int64_t line, std::size_t cells) const {
   fail(
       "line {}, column {}: the row ends before this column, but the table has {}; mend the row, or pass "
       "--drop-lines {}{}",
-      line, cells + 1, count_columns(columns.width), line, advise_on_commas(*this));
+      line, cells + 1, counted(columns.width, "column"), line, advise_on_commas(*this));
 }
 
 }  // namespace treefold::cli

@@ -14,7 +14,7 @@ struct Form {
   Dialect dialect;
   Columns columns;
   Selection selection;
-  // Where a label such as Total may be: up to the first column of text.
+  // Where a label such as Total may be: the first column, or this one.
   std::size_t label_column = columns.first_with_text().value_or(0);
 
   [[nodiscard]] Spot spot(std::int64_t line, std::size_t column, std::string_view text) const {

@@ -29,7 +29,9 @@ class Search {
   [[nodiscard]] Header run() const {
     const std::size_t body = first_row_of_numbers();
     for (std::size_t row = body; row-- > 0;) {
-      if (is_words(rows_[row]) && spans_table(rows_[row])) return header_at(row);
+      if (!is_words(rows_[row]) || !spans_table(rows_[row])) continue;
+      while (options_.header == true && follows_full_row(row)) --row;
+      return header_at(row);
     }
     for (std::size_t row = body; row-- > 0;) {
       if (is_words(rows_[row]) && is_uneven_header(row)) return header_at(row);
@@ -81,7 +83,8 @@ class Search {
       const SampleCell& below = rows_[index + 1].cells[0];
       if (below.quoted || (below.text == "1" && row.used > 1)) return true;
     }
-    return row.used > 1 && delimiter() != blanks;
+    const bool is_prose = columns_.width == 1 && row.text.find(", ") != row.text.npos;
+    return row.used > 1 && delimiter() != blanks && !is_prose;
   }
 
   [[nodiscard]] bool is_title(const SampleRow& row) const {
@@ -103,14 +106,21 @@ class Search {
     return names;
   }
 
+  // A gap sets a title apart, unless the file has one after every line.
+  [[nodiscard]] bool follows_full_row(std::size_t index) const {
+    if (index == 0) return false;
+    if (rows_[index].after_gap && (index + 1 == rows_.size() || !rows_.back().after_gap)) return false;
+    const SampleRow& above = rows_[index - 1];
+    return above.used == columns_.width && above.count(Content::empty) <= 1 + above.size - above.used;
+  }
+
   // Two rows of words are a title and a header, or a header and a row that is not numbers.
   void check_title(const SampleRow& title, const SampleRow& header) const {
-    const std::size_t width = columns_.width;
-    if (header.after_gap || title.used != width || title.count(Content::empty) > 1 + title.size - width)
-      return;
-    const std::string pause = width == 1 || delimiter() == blanks ? " " : std::string{delimiter(), ' '};
+    const std::string pause =
+        columns_.width == 1 || delimiter() == blanks ? " " : std::string{delimiter(), ' '};
     const bool is_prose = title.text.find(pause) != title.text.npos &&
                           (pause.size() == 1 || header.text.find(pause) == header.text.npos);
+    if (is_prose && title.has(Content::number) && title.cells[0].content == Content::text) return;
     const std::string choices =
         formatted("pass --skip-lines {} if line {} is a title, or --drop-lines {} if it is the header",
                   header.line - 1, title.line, header.line);
@@ -126,7 +136,7 @@ class Search {
       fail("{} is above the header on line {}; if it is a title, pass --skip-lines {}", title.describe(),
            row.line, row.line - 1);
     }
-    if (index > 0) check_title(rows_[index - 1], row);
+    if (follows_full_row(index)) check_title(rows_[index - 1], row);
     return {names_in(row.text, sample_.dialect, columns_.width), row.line, index + 1};
   }
 

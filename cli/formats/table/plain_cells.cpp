@@ -6,7 +6,17 @@
 namespace treefold::cli {
 namespace {
 
-bool starts_number(char letter) { return static_cast<unsigned char>(letter - '0') < 10 || letter == '-'; }
+// Whether a line that starts so cannot be blank or a comment.
+bool starts_row(char first) {
+  return static_cast<unsigned char>(first - '0') < 10 || first == '-' ||
+         static_cast<unsigned char>((first | ' ') - 'a') < 26;
+}
+
+// Takes a cell with its padding and quotes.
+bool is_total(std::string_view cell) {
+  cell = trimmed(cell);
+  return names_a_total(cell.starts_with('"') ? cell.substr(1, cell.size() - 2) : cell);
+}
 
 // `read` and `skip` return where the next cell starts, or null unless this one is plain and followed by
 // `ending`.
@@ -92,14 +102,15 @@ Position PlainCells::read(Position start, const char* end, std::int64_t stop_lin
     const char* next = nullptr;
     if (roles[column] == Role::chosen) [[likely]] {
       next = scanner.read(at, ending, intake);
-    } else if (roles[column] == Role::ignored && column > label_column) {
+    } else if (roles[column] == Role::ignored) {
       next = scanner.skip(at, ending);
+      if (next != nullptr && (column == 0 || column == label_column) && is_total({at, next - 1})) break;
     }
     if (next == nullptr) break;
     at = next;
     if (column++ != last_column) continue;
     column = 0;
-    if (++line == stop_line || at == end || !starts_number(*at)) break;
+    if (++line == stop_line || at == end || !starts_row(*at)) break;
   }
   values.close(intake);
   return {at, column, line};

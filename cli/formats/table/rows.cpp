@@ -102,7 +102,7 @@ class Reader {
       values_.add(spelling, cell);
     } else if (role == Role::spacer && !cell.text.empty()) {
       fail("{} is in a column that began empty and has no name; choose with --columns", cell.describe());
-    } else if (cell.column <= form_.label_column) {
+    } else if (cell.column == 0 || cell.column == form_.label_column) {
       form_.check_label(cell);
     }
   }

@@ -88,9 +88,9 @@ class Lookup {
     }
     if (names.size() != width_) {
       fail(
-          "--columns: the name '{}' is ambiguous, since the header on line {} has {} names but the rows have "
-          "{} cells; choose by number",
-          printable(name), header_.line, names.size(), width_);
+          "--columns: the name '{}' is ambiguous, since the header on line {} has {} but the rows have {}; "
+          "choose by number",
+          printable(name), header_.line, counted(names.size(), "name"), counted(width_, "cell"));
     }
     std::vector<std::size_t> found = find(name);
     if (found.empty()) found = find(lower_case(name), lower_case);
@@ -141,11 +141,10 @@ Selection select_all(const Sample& sample, const Columns& columns, const Header&
     const std::int64_t line =
         header.data_row < sample.rows.size() ? sample.rows[header.data_row].line : header.line;
     fail(
-        "line {}, column {}: the row has {} cells, but the header on line {} has {} names; choose --columns "
-        "by "
-        "number, or pass --skip-lines {}",
-        line, std::min(names.size(), columns.width) + 1, columns.width, header.line, names.size(),
-        header.line);
+        "line {}, column {}: the row has {}, but the header on line {} has {}; choose --columns by number, "
+        "or pass --skip-lines {}",
+        line, std::min(names.size(), columns.width) + 1, counted(columns.width, "cell"), header.line,
+        counted(names.size(), "name"), header.line);
   }
   Selection selection = {std::vector(columns.width, Role::chosen), {}};
   for (std::size_t column = 0; column + 1 < columns.width; ++column) {
@@ -158,8 +157,8 @@ Selection select_all(const Sample& sample, const Columns& columns, const Header&
   if (columns.width > 1 && !names.empty() && names[0].empty() && selection.roles[0] == Role::chosen) {
     selection.roles[0] = Role::ignored;
     warnings.emplace_back(
-        "column 1 has no name, so it is left out as the rows' labels; --columns 2- confirms "
-        "that, and --columns 1- reads it");
+        "column 1 has no name, so it is left out as the rows' labels; --columns 2- confirms that, and "
+        "--columns 1- reads it");
   }
   selection.count = std::ranges::count(selection.roles, Role::chosen);
   return selection;
