@@ -20,9 +20,9 @@ bool is_text(std::string_view start) {
   return wide_encoding(start) || std::ranges::none_of(start, is_control);
 }
 
-Lines::Lines(Input& input, std::optional<std::string> encoding)
-    : input_(input), encoding_(encoding ? std::move(encoding) : wide_encoding(input.peek(4))) {
-  if (encoding_) decoder_.emplace(*encoding_);
+Lines::Lines(Input& input, const std::optional<std::string>& encoding)
+    : input_(input), encoding_(encoding.value_or(wide_encoding(input.peek(4)).value_or(""))) {
+  if (!encoding_.empty()) decoder_ = std::make_unique<Decoder>(encoding_);
   if (ahead().starts_with(utf8_mark)) start_ = utf8_mark.size();
 }
 
@@ -61,14 +61,14 @@ bool Lines::append_chunk() {
   bytes.resize(held + chunk_bytes);
   bytes.resize(held + input_.read(&bytes[held], chunk_bytes));
   const bool full = bytes.size() == held + chunk_bytes;
-  if (!decoder_ || !encoding_) return full;
+  if (!decoder_) return full;
 
   std::string_view rest = undecoded_;
   if (const std::size_t decoded = buffer_.size(); !decoder_->decode(rest, buffer_)) {
     unify_endings(decoded);
-    fail("line {}: the text is not valid {}", number_at(buffer_.size()), *encoding_);
+    fail("line {}: the text is not valid {}", number_at(buffer_.size()), encoding_);
   }
-  if (!full && !rest.empty()) fail("the file is truncated: it ends inside a {} character", *encoding_);
+  if (!full && !rest.empty()) fail("the file is truncated: it ends inside a {} character", encoding_);
   undecoded_.erase(0, undecoded_.size() - rest.size());
   return full;
 }

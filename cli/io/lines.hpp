@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -20,7 +21,7 @@ bool is_text(std::string_view start);
 // UTF-16, UTF-32 and a named encoding come out as UTF-8. Other bytes are left as they are, for `as_utf8`.
 class Lines {
  public:
-  explicit Lines(Input& input, std::optional<std::string> encoding = std::nullopt);
+  explicit Lines(Input& input, const std::optional<std::string>& encoding = std::nullopt);
 
   // A longer line is an error. The limit starts at `max_line_bytes`.
   void limit_length(std::size_t bytes) { limit_ = bytes; }
@@ -48,8 +49,8 @@ class Lines {
   [[nodiscard]] std::int64_t number_at(std::size_t position) const;
 
   Input& input_;
-  std::optional<std::string> encoding_;
-  std::optional<Decoder> decoder_;
+  std::string encoding_;
+  std::unique_ptr<Decoder> decoder_;  // null if the bytes are left as they are
   std::string undecoded_;
   std::string buffer_;
   std::size_t start_ = 0;  // of the next line

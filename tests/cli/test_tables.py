@@ -76,7 +76,7 @@ def test_files_as_people_save_them(form):
         ("1\n2\n", [1, 2]),
         ("x\n1\n2\n", [1, 2]),
         ("Body mass, 2024\n\nx\n1\n2\n", [1, 2]),
-        ("Results 2024\na b\n1 2\n", [[1, 2]]),
+        ("Results 2024\na b\n1 2\n3 4\n", [[1, 2], [3, 4]]),
         ("# a,b\n1,2\n", [[1, 2]]),
         ("PK\n1\n", [1]),
         ("1 2 3\n", [[1, 2, 3]]),

@@ -64,7 +64,9 @@ class Scanner {
     at = skip_padding(at);
     const bool quoted = *at == '"';
     PlainNumber number = read_plain_number(quoted ? at + 1 : at, quoted ? quoted_mark_ : bare_mark_);
-    return !quoted || (number.end != nullptr && *number.end++ == '"') ? number : PlainNumber{};
+    if (!quoted || number.end == nullptr) return number;
+    number.end = *number.end == '"' ? number.end + 1 : nullptr;
+    return number;
   }
 
   [[nodiscard]] const char* leave(const char* end, char ending) const {

@@ -13,8 +13,9 @@ namespace {
 using Kind = Spelling::Kind;
 
 // The last is DOS's end of file.
-constexpr auto space_characters = std::to_array<std::string_view>(
-    {" ", "\t", "\f", "\v", "\u00a0", "\u2007", "\u2009", "\u200b", "\u202f", "\u3000", "\ufeff", "\x1a"});
+constexpr auto space_characters =
+    std::to_array<std::string_view>({" ", "\t", "\n", "\f", "\v", "\u00a0", "\u2007", "\u2009", "\u200b",
+                                     "\u202f", "\u3000", "\ufeff", "\x1a"});
 
 // Case matters, since Na is sodium.
 constexpr auto missing_marks = std::to_array<std::string_view>(

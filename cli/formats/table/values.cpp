@@ -82,10 +82,9 @@ void Values::add_as_integer_type(const Spelling& cell, const Spot& spot, DType t
   if (!cell.is_number()) fail("{} is missing, and --dtype {} has no NaN", spot.describe(), name(type));
   const auto [lowest, highest] = limits_of(type);
   std::optional<std::int64_t> integer = parse_as<std::int64_t>(cell.plain);
-  if (cell.kind == Kind::real) {  // 3.0 or 1e6
+  if (cell.kind == Kind::real) {  // 3.0 or 1e6. Below 2^52, an inexact one is rounded to a fraction.
     const double real = parse_rounding_to_odd(cell.plain);
-    if (std::abs(real) < max_safe_integer / 2 && real == std::trunc(real))
-      integer = static_cast<std::int64_t>(real);
+    if (std::abs(real) < 0x1p52 && real == std::trunc(real)) integer = static_cast<std::int64_t>(real);
   }
   if (integer && *integer >= lowest && std::cmp_less_equal(*integer, highest)) return words_.push(*integer);
   if (const auto large = parse_as<std::uint64_t>(cell.plain); large && *large <= highest)
