@@ -44,23 +44,95 @@ Works thirteen_shapes() {
   return works;
 }
 
-// One to four axes with 2^26 to 2^27 elements, the extents log-uniform and at least 2.
-Works random_shapes() {
-  std::mt19937_64 bits(2026);  // NOLINT(bugprone-random-generator-seed): the same shapes in every run
-  const auto unit = [&] { return static_cast<double>(bits() >> 11) * 0x1p-53; };
-  const auto below = [&](int limit) { return static_cast<int>(bits() % limit); };
-  Works works;
-  for (int made = 0; made < 200; ++made) {
+// The same draws in every run.
+class Draws {
+ public:
+  int below(int limit) { return static_cast<int>(bits_() % limit); }
+
+  void shuffle(Dims& items) {
+    for (int last = items.size() - 1; last > 0; --last) std::swap(items[last], items[below(last + 1)]);
+  }
+
+  // One to four axes with 2^26 to 2^27 elements, the extents log-uniform and at least 2.
+  Dims shape() {
     const int rank = below(20) == 0 ? 1 : 2 + below(3);
     double left = std::exp2(26 + unit() / 2);
-    Dims shape;
+    Dims extents;
     for (int axis = rank - 1; axis > 0; --axis) {
-      shape.push_back(static_cast<std::int64_t>(2 * std::pow(left / std::exp2(axis + 1), unit())));
-      left /= static_cast<double>(shape.back());
+      extents.push_back(static_cast<std::int64_t>(2 * std::pow(left / std::exp2(axis + 1), unit())));
+      left /= static_cast<double>(extents.back());
     }
-    shape.push_back(static_cast<std::int64_t>(std::ceil(left)));
-    for (int axis = rank - 1; axis > 0; --axis) std::swap(shape[axis], shape[below(axis + 1)]);
-    add_both(works, {.shape = shape, .axes = {below(rank)}, .in_shift = below(4), .out_shift = below(4)});
+    extents.push_back(static_cast<std::int64_t>(std::ceil(left)));
+    shuffle(extents);
+    return extents;
+  }
+
+  Dims some_axes(int rank, int one_in) {
+    Dims axes;
+    for (int axis = 0; axis < rank; ++axis) {
+      if (below(one_in) == 0) axes.push_back(axis);
+    }
+    return axes;
+  }
+
+ private:
+  double unit() { return static_cast<double>(bits_() >> 11) * 0x1p-53; }
+
+  std::mt19937_64 bits_{2026};  // NOLINT(bugprone-random-generator-seed)
+};
+
+Works random_shapes() {
+  Draws draws;
+  Works works;
+  for (int made = 0; made < 200; ++made) {
+    const Dims shape = draws.shape();
+    add_both(works, {.shape = shape,
+                     .axes = {draws.below(shape.size())},
+                     .in_shift = draws.below(4),
+                     .out_shift = draws.below(4)});
+  }
+  return works;
+}
+
+// Each of these differs in one way from the random shapes.
+Works random_views() {
+  Draws draws;
+  Works works;
+  for (int made = 0; made < 60; ++made) {
+    Work work = {.shape = draws.shape()};
+    const int rank = work.shape.size();
+    work.axes = {draws.below(rank)};
+    if (made % 4 == 0) {
+      work.memory_order = draws.some_axes(rank, 1);
+      draws.shuffle(work.memory_order);
+    } else if (made % 4 == 1) {
+      work.flipped = {draws.below(rank)};
+      work.reverse = draws.below(2) == 0;
+    } else if (made % 4 == 2) {
+      work.padding = work.shape.back() >= 64 ? 1 + draws.below(7) : 0;
+    } else {
+      for (work.axes = {}; work.axes.size() < std::min(rank, 2);) work.axes = draws.some_axes(rank, 2);
+      works.push_back(work);
+      continue;
+    }
+    add_both(works, work);
+  }
+  return works;
+}
+
+Works random_types() {
+  using enum DType;
+  Draws draws;
+  Works works;
+  for (const DType type :
+       {boolean, int8, uint8, int16, int32, int64, float16, bfloat16, float64, complex64}) {
+    for (int made = 0; made < 6; ++made) {
+      const Dims shape = draws.shape();
+      add_both(works, {.shape = shape,
+                       .axes = {draws.below(shape.size())},
+                       .in = type,
+                       .out = result_dtype(Op::sum, type)});
+    }
   }
   return works;
 }
@@ -69,8 +141,8 @@ Works random_shapes() {
 Works other_cases() {
   Works works = {{.scan = true, .shape = {large}, .reverse = true},
                  {.shape = {256, 256, 4096}, .axes = {0, 2}},
-                 {.shape = {16384, 16384}, .axes = {0, 1}, .column_major = true},
-                 {.scan = true, .shape = {16384, 16384}, .axes = {1}, .column_major = true},
+                 {.shape = {16384, 16384}, .axes = {0, 1}, .memory_order = {1, 0}},
+                 {.scan = true, .shape = {16384, 16384}, .axes = {1}, .memory_order = {1, 0}},
                  {.shape = {16384, 16384}, .axes = {0}, .op = Op::argmax}};
   add_both(works, {.shape = {large}, .in_shift = 1, .out_shift = 2});
   add_both(works, {.shape = {large / 2, 2}});
@@ -118,6 +190,8 @@ void run_cuda(Report& report) {
   run("cuda/flat", flat_sizes());
   run("cuda/shapes", thirteen_shapes());
   run("cuda/random", random_shapes());
+  run("cuda/views", random_views());
+  run("cuda/mixed", random_types());
   run("cuda/types", flat_types());
   run("cuda/other", other_cases());
   run("cuda/statistics", statistics());

@@ -34,9 +34,31 @@ std::int64_t bytes_of(DType type, std::int64_t count) {
   return static_cast<std::int64_t>(size_of(type)) * count;
 }
 
+struct InputLayout {
+  Dims strides;
+  std::int64_t first;  // the element whose indices are all 0
+  std::int64_t end;
+};
+
+InputLayout layout_of(const Work& work) {
+  InputLayout layout = {work.shape, work.in_shift, 1};
+  for (int place = work.shape.size() - 1; place >= 0; --place) {
+    const int axis = work.memory_order.empty() ? place : static_cast<int>(work.memory_order[place]);
+    layout.strides[axis] = layout.end;
+    layout.end = layout.end * work.shape[axis] + (place == work.shape.size() - 1 ? work.padding : 0);
+  }
+  for (const std::int64_t axis : work.flipped) {
+    std::int64_t& stride = layout.strides[static_cast<int>(axis)];
+    layout.first += stride * (work.shape[static_cast<int>(axis)] - 1);
+    stride = -stride;
+  }
+  layout.end += work.in_shift;
+  return layout;
+}
+
 void call_treefold(const Executor& executor, const Work& work, const std::uint8_t* in, std::uint8_t* out) {
-  const Dims strides = work.column_major ? column_major_strides(work.shape) : row_major_strides(work.shape);
-  const auto from = view(in + bytes_of(work.in, work.in_shift), work.in, work.shape, strides);
+  const InputLayout layout = layout_of(work);
+  const auto from = view(in + bytes_of(work.in, layout.first), work.in, work.shape, layout.strides);
   const auto to = view(out + bytes_of(out_type(work), work.out_shift), out_type(work), out_shape(work));
   AnyConstView second = from;
   second.byte_offset += bytes_of(work.in, element_count(work.shape));
@@ -46,7 +68,9 @@ void call_treefold(const Executor& executor, const Work& work, const std::uint8_
     dot(executor, from, second, to, {.axes = work.axes});
   } else if (work.scan) {
     scan(executor, from, to, work.op,
-         {.axis = work.axes[0], .reverse = work.reverse, .skip_nan = work.skip_nan});
+         {.axis = work.axes.size() == 1 ? std::optional(work.axes[0]) : std::nullopt,
+          .reverse = work.reverse,
+          .skip_nan = work.skip_nan});
   } else {
     reduce(executor, from, to, work.op, {.axes = work.axes, .skip_nan = work.skip_nan});
   }
@@ -60,8 +84,10 @@ std::string note_for(const Work& work) {
   add(out_type(work) != work.in, "into " + std::string(name(out_type(work))));
   add(work.axes.size() > 1, "axes " + to_string(work.axes));
   add(work.skip_nan, "skipping NaN");
-  add(work.reverse, "reverse");
-  add(work.column_major, "column-major");
+  add(work.reverse && work.scan, "reverse");
+  add(!work.memory_order.empty(), "in memory " + to_string(work.memory_order));
+  add(!work.flipped.empty(), "flipped " + to_string(work.flipped));
+  add(work.padding != 0, "padded by " + std::to_string(work.padding));
   add(work.in_shift != 0 || work.out_shift != 0, "shifted " + to_string({work.in_shift, work.out_shift}));
   return note;
 }
@@ -198,8 +224,9 @@ Row CudaRig::measure(const std::string& group, const Work& work) {
   const std::int64_t count = element_count(work.shape);
   const std::int64_t in_bytes = bytes_of(work.in, work.two_inputs ? 2 * count : count);
   const std::int64_t out_bytes = bytes_of(out_type(work), element_count(out_shape(work)));
-  const std::int64_t slice_bytes = std::max(in_bytes + bytes_of(work.in, work.in_shift),
-                                            out_bytes + bytes_of(out_type(work), work.out_shift));
+  const std::int64_t slice_bytes =
+      std::max(bytes_of(work.in, layout_of(work).end + (work.two_inputs ? count : 0)),
+               out_bytes + bytes_of(out_type(work), work.out_shift));
   if (slice_bytes > pool_bytes)
     throw std::runtime_error("shape " + to_string(work.shape) + " does not fit the pools");
 
@@ -226,7 +253,7 @@ Row CudaRig::measure(const std::string& group, const Work& work) {
                     stream_.get()});
   };
   const bool flat = work.shape.size() == 1 && !work.reverse && work.in_shift == 0 && work.out_shift == 0 &&
-                    !work.two_inputs && !work.skip_nan;
+                    !work.two_inputs && !work.skip_nan && work.flipped.empty();
   if (flat && call_cub(0) != cudaErrorNotSupported) {
     row.times.emplace_back("CUB",
                            microseconds(slice_bytes, [&](std::int64_t slice) { check(call_cub(slice)); }));

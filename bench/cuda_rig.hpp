@@ -19,12 +19,14 @@ namespace treefold::bench {
 struct Work {
   bool scan = false;
   Dims shape;
-  Dims axes = {0};  // a scan has one
+  Dims axes = {0};  // a scan has one, or else all
   Op op = Op::sum;
   DType in = DType::float32;
   std::optional<DType> out = std::nullopt;  // by default the input's, or int64 for argmax
   bool reverse = false;
-  bool column_major = false;
+  Dims memory_order = {};     // the input's axes from the slowest to the fastest, if it is not row-major
+  Dims flipped = {};          // its axes that run backwards
+  std::int64_t padding = 0;   // elements after each of its rows in memory
   std::int64_t in_shift = 0;  // elements past an aligned address
   std::int64_t out_shift = 0;
   bool skip_nan = false;
