@@ -3,14 +3,19 @@
 #include <unistd.h>
 
 #include <cstdint>
+#include <limits>
 
 #include "status.hpp"
 
 namespace treefold::cli {
 
+Dims dense_strides(const Dims& shape, Layout layout) {
+  return layout == Layout::row_major ? row_major_strides(shape) : column_major_strides(shape);
+}
+
 AnyConstView Array::view() const {
   AnyConstView result = storage.view();
-  if (layout == Layout::column_major) result.strides = column_major_strides(result.shape);
+  result.strides = dense_strides(result.shape, layout);
   return result;
 }
 
@@ -26,9 +31,13 @@ std::size_t size_in_bytes(DType type, const Dims& shape) {
   return static_cast<std::size_t>(bytes);
 }
 
-void check_fits_in_memory(std::string_view what, double bytes) {
+std::int64_t machine_memory() {
   const std::int64_t memory = std::int64_t{sysconf(_SC_PHYS_PAGES)} * sysconf(_SC_PAGESIZE);
-  if (memory > 0 && bytes > static_cast<double>(memory)) {
+  return memory > 0 ? memory : std::numeric_limits<std::int64_t>::max();
+}
+
+void check_fits_in_memory(std::string_view what, double bytes) {
+  if (const std::int64_t memory = machine_memory(); bytes > static_cast<double>(memory)) {
     fail("{} takes {:.0f} bytes, but this machine has {} bytes of memory", what, bytes, memory);
   }
 }

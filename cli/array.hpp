@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,6 +14,8 @@ namespace treefold::cli {
 using ColumnNames = std::vector<std::string>;
 
 enum class Layout { row_major, column_major };
+
+Dims dense_strides(const Dims& shape, Layout layout);
 
 // A dense array in either layout. A column-major one is never rearranged: its view has other strides.
 struct Array {
@@ -28,6 +31,9 @@ std::string describe(DType type, const Dims& shape);
 
 // Throws if the size does not fit 63 bits.
 std::size_t size_in_bytes(DType type, const Dims& shape);
+
+// In bytes. It is the largest number there is if the system will not say.
+std::int64_t machine_memory();
 
 // Refuses what is larger than this machine's memory. The system might grant that, and kill the process later.
 void check_fits_in_memory(std::string_view what, double bytes);

@@ -1,52 +1,66 @@
 #include "computation.hpp"
 
 #include <algorithm>
+#include <cstring>
+#include <tuple>
 
 #include "formats/numbers.hpp"
 #include "status.hpp"
 
 namespace treefold::cli {
-namespace {
 
-Dims result_shape(const Computation& computation, const Dims& shape) {
-  const auto& axes = computation.axes;
-  if (computation.algorithm == Algorithm::scan) return axes ? shape : Dims{element_count(shape)};
-  Dims dropped = reduced_shape(shape, axes ? AxisSet(*axes) : AxisSet());  // also checks the axes
-  if (!computation.keep_dims) return dropped;
-  Dims kept = shape;
+Dims Computation::result_shape(const Dims& in) const {
+  if (algorithm == Algorithm::scan) return axes ? in : Dims{element_count(in)};
+  Dims dropped = reduced_shape(in, axis_set());  // also checks the axes
+  if (!keep_dims) return dropped;
+  Dims kept = in;
   if (!axes) std::ranges::fill(kept, 1);
   for (const std::int64_t axis : axes.value_or(Dims{})) {
-    kept[static_cast<int>(axis < 0 ? axis + shape.size() : axis)] = 1;
+    kept[static_cast<int>(axis < 0 ? axis + in.size() : axis)] = 1;
   }
   return kept;
 }
 
-std::optional<Scalar> initial_value(const Computation& computation, DType in, DType result) {
-  if (!computation.initial) return std::nullopt;
-  const DType type = computation.op == Op::argmin || computation.op == Op::argmax ? in : result;
-  const auto value = parse_number(*computation.initial, type);
-  if (!value) fail("--initial: cannot read '{}' as {}", *computation.initial, name(type));
+std::optional<Scalar> Computation::initial_value(DType in) const {
+  if (!initial) return std::nullopt;
+  const DType type = detail::finds_position(op) ? in : result_type(in);
+  const auto value = parse_number(*initial, type);
+  if (!value) fail("--initial: cannot read '{}' as {}", *initial, name(type));
   return value;
 }
 
-}  // namespace
+void Computation::check(DType type, const Dims& shape) const {
+  size_in_bytes(result_type(type), result_shape(shape));
+  for (const std::int64_t axis : axes.value_or(Dims{})) {
+    if (axis < -shape.size() || axis >= shape.size())
+      fail("scan: axis {} is out of range for shape {}", axis, to_string(shape));
+  }
+  Dims ones = shape;
+  std::ranges::fill(ones, 1);
+  Array sample = {allocate_on_host(type, ones)};
+  std::memset(sample.storage.data(), 0, sample.storage.size_bytes());
+  std::ignore = run(on_cpu(), sample);
+}
 
 AnyBuffer Computation::allocate_result(const Executor& executor, const Array& in) const {
-  const DType type = dtype.value_or(result_dtype(op, in.storage.dtype()));
-  const Dims shape = result_shape(*this, in.storage.shape());
+  const DType type = result_type(in.storage.dtype());
+  const Dims shape = result_shape(in.storage.shape());
   return executor.space() == Space::host ? allocate_on_host(type, shape) : AnyBuffer(executor, type, shape);
 }
 
 void Computation::enqueue(const Executor& executor, const Array& in, AnyBuffer& result) const {
-  const auto start = initial_value(*this, in.storage.dtype(), result.dtype());
+  enqueue(executor, in.view(), result.view());
+}
+
+void Computation::enqueue(const Executor& executor, const AnyConstView& in, const AnyView& result) const {
+  const auto start = initial_value(in.dtype);
   if (algorithm == Algorithm::reduce) {
-    reduce(executor, in.view(), result, op,
-           {.axes = axes ? AxisSet(*axes) : AxisSet(), .initial = start, .skip_nan = skip_nan, .ddof = ddof});
+    reduce(executor, in, result, op, {.axes = axis_set(), .initial = start, .skip_nan = skip_nan, .ddof = ddof});
   } else {
     ScanOptions options = {
         .exclusive = exclusive, .reverse = reverse, .initial = start, .skip_nan = skip_nan};
     if (axes) options.axis = (*axes)[0];
-    scan(executor, in.view(), result, op, options);
+    scan(executor, in, result, op, options);
   }
 }
 

@@ -1,7 +1,9 @@
 // How the program ends.
 #pragma once
 
+#include <new>
 #include <stdexcept>
+#include <string>
 
 #include "formatted.hpp"
 
@@ -13,6 +15,10 @@ enum class Status { done = 0, different = 1, failed = 2, not_fully_checked = 3 }
 template <class... Parts>
 [[noreturn]] void fail(fmt::format_string<const Parts&...> message, const Parts&... parts) {
   throw std::runtime_error(formatted(message, parts...));
+}
+
+inline std::string message_of(const std::exception& error) {
+  return dynamic_cast<const std::bad_alloc*>(&error) != nullptr ? "out of memory" : error.what();
 }
 
 }  // namespace treefold::cli

@@ -16,4 +16,7 @@ namespace treefold::cli {
 Status compute(const Source& source, const Computation& computation, const Placement& placement,
                const Target& target, const StreamOptions& streaming);
 
+// Starts MPI only to fail with the other ranks, so that there is one message.
+Status refuse_on_all_ranks(const std::string& message);
+
 }  // namespace treefold::cli

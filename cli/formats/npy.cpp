@@ -1,7 +1,7 @@
 #include "formats/npy.hpp"
 
-#include <algorithm>
 #include <cstdint>
+#include <cstring>
 #include <string>
 
 #include "status.hpp"
@@ -41,6 +41,18 @@ NpyHeader read_header(Input& input, TwoByteItems two_byte_items) {
   return parse_npy_header(read_header_part(input, length), two_byte_items);
 }
 
+template <class Word>
+void swap_each(std::span<char> bytes, Word (*swapped)(Word)) {
+  for (std::size_t start = 0; start < bytes.size(); start += sizeof(Word)) {
+    Word word = 0;
+    std::memcpy(&word, bytes.data() + start, sizeof word);
+    word = swapped(word);
+    std::memcpy(bytes.data() + start, &word, sizeof word);
+  }
+}
+
+}  // namespace
+
 void check_data_size(const NpyHeader& header, std::uint64_t found) {
   const std::size_t needed = size_in_bytes(header.type, header.shape);
   const std::string array = describe(header.type, header.shape);
@@ -53,43 +65,43 @@ void check_data_size(const NpyHeader& header, std::uint64_t found) {
   }
 }
 
-template <std::size_t width>
-void reverse_each(char* bytes, std::size_t size) {
-  for (std::size_t start = 0; start < size; start += width)
-    std::reverse(bytes + start, bytes + start + width);
+void to_native_byte_order(const NpyHeader& header, std::span<char> elements) {
+  if (header.byte_order == std::endian::native) return;
+  const std::size_t width = size_of(detail::real_part(header.type));
+  if (width == 2) swap_each(elements, +[](std::uint16_t word) { return __builtin_bswap16(word); });
+  if (width == 4) swap_each(elements, +[](std::uint32_t word) { return __builtin_bswap32(word); });
+  if (width == 8) swap_each(elements, +[](std::uint64_t word) { return __builtin_bswap64(word); });
 }
 
-void swap_byte_order(AnyBuffer& array) {
-  const bool has_two_parts = array.dtype() == DType::complex64 || array.dtype() == DType::complex128;
-  const std::size_t width = size_of(array.dtype()) / (has_two_parts ? 2 : 1);
-  auto* bytes = static_cast<char*>(array.data());
-  if (width == 2) reverse_each<2>(bytes, array.size_bytes());
-  if (width == 4) reverse_each<4>(bytes, array.size_bytes());
-  if (width == 8) reverse_each<8>(bytes, array.size_bytes());
-}
-
-}  // namespace
-
-Array read_npy(Input& input, TwoByteItems two_byte_items) {
+NpyHeader read_npy_header(Input& input, TwoByteItems two_byte_items) {
   const NpyHeader header = read_header(input, two_byte_items);
-  if (const auto remaining = input.remaining()) check_data_size(header, *remaining);
+  const std::size_t needed = size_in_bytes(header.type, header.shape);
+  check_data_size(header, input.remaining().value_or(needed));
+  return header;
+}
+
+Array read_npy_elements(Input& input, const NpyHeader& header) {
   // A pipe's header has to be believed for now, but only the pages that it really fills take up memory.
   Array array = {allocate_on_host(header.type, header.shape), header.layout};
-  const std::size_t found = input.read(array.storage.data(), array.storage.size_bytes());
+  const std::span elements(static_cast<char*>(array.storage.data()), array.storage.size_bytes());
+  const std::size_t found = input.read(elements.data(), elements.size());
   check_data_size(header, found + input.peek(1).size());
-  if (header.byte_order != std::endian::native) swap_byte_order(array.storage);
+  to_native_byte_order(header, elements);
   return array;
 }
 
-void write_npy(const AnyBuffer& on_host, const Sink& sink) {
-  std::string header = format_npy_header(on_host.dtype(), on_host.shape());
+Array read_npy(Input& input, TwoByteItems two_byte_items) {
+  return read_npy_elements(input, read_npy_header(input, two_byte_items));
+}
+
+std::string npy_preamble(DType type, const Dims& shape) {
+  std::string header = format_npy_header(type, shape);
   std::string start(npy_signature);
   start += {1, 0};
   const std::size_t unpadded = start.size() + sizeof(std::uint16_t) + header.size() + 1;
   header.append(-unpadded % data_alignment, ' ') += '\n';
   start += {static_cast<char>(header.size() % 256), static_cast<char>(header.size() / 256)};
-  sink(start + header);
-  sink(bytes_of(on_host));
+  return start + header;
 }
 
 }  // namespace treefold::cli

@@ -17,11 +17,11 @@ std::string_view Input::peek(std::size_t size) {
   return std::string_view(peeked_).substr(0, size);
 }
 
-std::size_t Input::read(void* destination, std::size_t size) {
+std::size_t Input::read(void* destination, std::size_t size, const std::stop_token& stop) {
   auto* bytes = static_cast<char*>(destination);
   const std::size_t held = peeked_.copy(bytes, size);
   peeked_.erase(0, held);
-  return held + file_.read(bytes + held, size - held);
+  return held + file_.read(bytes + held, size - held, stop);
 }
 
 std::optional<std::uint64_t> Input::remaining() const {
@@ -30,6 +30,17 @@ std::optional<std::uint64_t> Input::remaining() const {
   const off_t position = lseek(file_.number(), 0, SEEK_CUR);
   if (!S_ISREG(status.st_mode) || position < 0 || position > status.st_size) return std::nullopt;
   return static_cast<std::uint64_t>(status.st_size - position) + peeked_.size();
+}
+
+std::uint64_t Input::position() const {
+  const off_t position = lseek(file_.number(), 0, SEEK_CUR);
+  if (position < 0) checked(-1);
+  return static_cast<std::uint64_t>(position) - peeked_.size();
+}
+
+void Input::widen_pipe() const {
+  constexpr int usual_limit = 1 << 20;
+  fcntl(file_.number(), F_SETPIPE_SZ, usual_limit);  // a refusal costs only speed
 }
 
 }  // namespace treefold::cli

@@ -7,7 +7,6 @@
 #include <system_error>
 #include <utility>
 
-#include "io/temporary_file.hpp"
 #include "status.hpp"
 
 namespace treefold::cli {
@@ -28,14 +27,20 @@ std::optional<fs::path> follow_links(fs::path path) {
   return path;
 }
 
+// Runs `work`, and names the output in any failure.
+template <class Work>
+void writing(const std::string& path, const Work& work) {
+  try {
+    work();
+  } catch (const std::system_error& error) {
+    fail("cannot write {}: {}", path == "-" ? "standard output" : path, error.code().message());
+  }
+}
+
 }  // namespace
 
 Output::Output(std::string path) : path_(std::move(path)) {
-  try {
-    check();
-  } catch (const std::system_error& error) {
-    report(error);
-  }
+  writing(path_, [&] { check(); });
 }
 
 void Output::check() {
@@ -50,33 +55,72 @@ void Output::check() {
   if (fs::exists(status)) checked(access(path_.c_str(), W_OK));
   if (!fs::exists(status) || fs::is_regular_file(status)) file_ = follow_links(path_);
   if (file_) {
-    // The real one is made only when the result is ready, so that a kill during the work leaves nothing.
+    // The real one is made only when there is something to write, so that a kill before then leaves nothing.
     const TemporaryFile trial(*file_);
   }
 }
 
-void Output::write(const std::function<void(const Sink&)>& produce) const {
-  try {
-    if (file_) {
-      TemporaryFile temporary(*file_);
-      produce([&](std::string_view bytes) { temporary.write(bytes); });
-      temporary.commit();
-    } else {
-      Descriptor stream(path_ == "-" ? dup(STDOUT_FILENO) : open(path_.c_str(), O_WRONLY | O_APPEND));
-      produce([&](std::string_view bytes) { stream.write(bytes); });
-      stream.close();
-    }
-  } catch (const std::system_error& error) {
-    report(error);
-  }
+bool Output::is_terminal() const {
+  if (path_ == "-") return isatty(STDOUT_FILENO) == 1;
+  if (std::error_code ignored; !fs::is_character_file(path_, ignored)) return false;
+  const int device = open(path_.c_str(), O_WRONLY | O_NOCTTY | O_NONBLOCK);
+  return device >= 0 && isatty(Descriptor(device).number()) == 1;
 }
 
-void Output::report(const std::system_error& error) const {
-  fail("cannot write {}: {}", path_ == "-" ? "standard output" : path_, error.code().message());
+bool Output::is_pipe() const {
+  std::error_code ignored;
+  return fs::is_fifo(path_ == "-" ? "/dev/stdout" : path_, ignored);
+}
+
+OpenOutput::OpenOutput(const Output& output) : path_(output.path_) {
+  writing(path_, [&] {
+    if (output.file_) {
+      temporary_.emplace(*output.file_);
+    } else {
+      other_.emplace(path_ == "-" ? dup(STDOUT_FILENO) : open(path_.c_str(), O_WRONLY | O_APPEND));
+    }
+  });
+}
+
+OpenOutput::OpenOutput(std::string path, const fs::path& temporary_path) : path_(std::move(path)) {
+  if (std::error_code ignored; !fs::exists(temporary_path, ignored))
+    fail("cannot write {}: its folder is not shared with the rank that creates it", path_);
+  writing(path_, [&] {
+    other_.emplace(open(temporary_path.c_str(), O_WRONLY));
+    must_sync_ = fs::exists(path_);  // as the owner will, whose call may not reach this machine's cache
+  });
+}
+
+const Descriptor& OpenOutput::descriptor() const {
+  return temporary_ ? temporary_->file() : other_.value();  // NOLINT(bugprone-unchecked-optional-access)
+}
+
+void OpenOutput::write(std::string_view bytes) const {
+  writing(path_, [&] { descriptor().write(bytes); });
+}
+
+void OpenOutput::write_at(std::uint64_t offset, std::string_view bytes) const {
+  writing(path_, [&] { descriptor().write_at(offset, bytes); });
+}
+
+void OpenOutput::reserve(std::uint64_t size) const {
+  writing(path_, [&] { descriptor().reserve(size); });
+}
+
+fs::path OpenOutput::temporary_path() const { return temporary_ ? fs::absolute(temporary_->path()) : fs::path(); }
+
+void OpenOutput::commit() {
+  writing(path_, [&] {
+    if (must_sync_) checked(fsync(descriptor().number()));
+    if (temporary_) temporary_->commit();
+    if (other_) other_->close();
+  });
 }
 
 void print(std::string_view text) {
-  Output("-").write([&](const Sink& sink) { sink(text); });
+  OpenOutput output(Output("-"));
+  output.write(text);
+  output.commit();
 }
 
 void tell(std::string_view message) { std::fputs(formatted("treefold: {}\n", message).c_str(), stderr); }

@@ -1,13 +1,14 @@
 // Where results go.
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
-#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
 
 #include "io/descriptor.hpp"
+#include "io/temporary_file.hpp"
 
 namespace treefold::cli {
 
@@ -16,16 +17,40 @@ class Output {
   // "-" is standard output. Throws if the path cannot be written, and leaves no trace of having tried.
   explicit Output(std::string path);
 
-  // Takes what `produce` gives to its sink. A file appears whole or not at all; a pipe or a device gets the
-  // bytes as they come.
-  void write(const std::function<void(const Sink&)>& produce) const;
+  [[nodiscard]] bool is_file() const { return file_.has_value(); }
+  [[nodiscard]] bool is_terminal() const;
+  [[nodiscard]] bool is_pipe() const;
 
  private:
+  friend class OpenOutput;
   void check();
-  [[noreturn]] void report(const std::system_error& error) const;
 
   std::string path_;
   std::optional<std::filesystem::path> file_;  // the regular file to create or replace, past any links
+};
+
+// A file appears whole on `commit`, or not at all. A pipe or a device gets the bytes as they come.
+class OpenOutput {
+ public:
+  explicit OpenOutput(const Output& output);
+  // Helps to fill the file that another process has opened for `path`, and will commit after this one.
+  OpenOutput(std::string path, const std::filesystem::path& temporary_path);
+
+  void write(std::string_view bytes) const;
+  void commit();
+
+  // These are only for a file.
+  void write_at(std::uint64_t offset, std::string_view bytes) const;
+  void reserve(std::uint64_t size) const;
+  [[nodiscard]] std::filesystem::path temporary_path() const;
+
+ private:
+  [[nodiscard]] const Descriptor& descriptor() const;
+
+  std::string path_;
+  std::optional<TemporaryFile> temporary_;
+  std::optional<Descriptor> other_;
+  bool must_sync_ = false;
 };
 
 // Writes to standard output at once, and throws if that fails.

@@ -4,37 +4,15 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <array>
-#include <atomic>
-#include <climits>
-#include <csignal>
 #include <cstdio>
 #include <random>
 #include <string>
 #include <tuple>
 
+#include "io/interruption.hpp"
+
 namespace treefold::cli {
 namespace {
-
-// Static, since a handler may still be reading the name on another thread while the file is being destroyed.
-std::array<char, PATH_MAX> doomed_path;
-std::atomic<bool> is_doomed = false;
-
-extern "C" void remove_and_die(int signal_number) {
-  if (is_doomed) unlink(doomed_path.data());
-  std::signal(signal_number, SIG_DFL);
-  std::raise(signal_number);
-}
-
-void remove_on_signal(const std::string& path) {
-  doomed_path[path.copy(doomed_path.data(), doomed_path.size() - 1)] = '\0';
-  is_doomed = true;
-  for (const int signal_number : {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXCPU}) {
-    struct sigaction current = {};
-    checked(sigaction(signal_number, nullptr, &current));
-    if (current.sa_handler != SIG_IGN) std::signal(signal_number, remove_and_die);  // as nohup leaves it
-  }
-}
 
 std::string random_name() {
   std::random_device random;
@@ -44,7 +22,7 @@ std::string random_name() {
 int create(const std::filesystem::path& path, const std::filesystem::path& target) {
   // The new contents of a private file must stay private while they are written.
   const mode_t mode = std::filesystem::exists(target) ? 0600 : 0666;
-  remove_on_signal(path.native());
+  remove_if_interrupted(path.native());
   return open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL, mode);
 }
 
@@ -55,7 +33,7 @@ TemporaryFile::TemporaryFile(const std::filesystem::path& target)
 
 TemporaryFile::~TemporaryFile() {
   unlink(path_.c_str());
-  is_doomed = false;
+  remove_if_interrupted({});
 }
 
 void TemporaryFile::commit() {

@@ -16,7 +16,8 @@ class TemporaryFile {
   TemporaryFile& operator=(const TemporaryFile&) = delete;
   ~TemporaryFile();
 
-  void write(std::string_view bytes) const { file_.write(bytes); }
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  [[nodiscard]] const Descriptor& file() const { return file_; }
   // Renames it to the target. If that exists, its permissions and, where allowed, its owner carry over.
   void commit();
 

@@ -1,0 +1,55 @@
+#include "streaming/resources.hpp"
+
+#include <sched.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <thread>
+
+#include "streaming/tuning.hpp"
+
+namespace treefold::cli {
+namespace {
+
+std::string host_name() {
+  std::array<char, 256> name = {};
+  gethostname(name.data(), name.size() - 1);  // if it fails, ranks only take fewer threads than they could
+  return name.data();
+}
+
+// Those that this rank may run on, but no more than its share of the machine's.
+int own_processors(Team& team) {
+  const std::string host = host_name();
+  const auto neighbours = static_cast<int>(std::ranges::count(team.gather(host), host));
+  int count = static_cast<int>(std::thread::hardware_concurrency()) / neighbours;
+  if (cpu_set_t allowed; sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+    count = std::min(count, CPU_COUNT(&allowed));
+  return std::max(count, 1);
+}
+
+// On one stream, copies in, kernels and copies out would wait for each other. This gives each thread its own.
+Executor with_stream_for_each_thread(const Executor& gpu) {
+  // cudaStreamPerThread, whose value is part of CUDA's ABI. The command is built without CUDA's headers.
+  auto* const per_thread = reinterpret_cast<CUstream_st*>(0x2);  // NOLINT(performance-no-int-to-ptr)
+  const std::string name = gpu.name();
+  return on_cuda(per_thread, {.device = std::stoi(name.substr(name.find(':') + 1))});
+}
+
+}  // namespace
+
+Resources share_out(const Executor& executor, const Placement& placement, const Problem& problem, bool from_pipe,
+                    Team& team) {
+  const int processors = own_processors(team);
+  int readers = from_pipe ? 1 : std::min(processors, tuning::most_readers);
+  if (const char* x = std::getenv("X_READERS")) readers = std::atoi(x);
+  if (executor.space() == Space::cuda) return {with_stream_for_each_thread(executor), readers};
+  if (executor.space() != Space::host || placement.threads || std::getenv("OMP_NUM_THREADS") != nullptr)
+    return {executor, readers};
+  // OpenMP's threads spin between calls, so they must leave the readers and the writer processors of their own.
+  const int spare = processors - readers - (problem.is_scan() ? 1 : 0);
+  return {on_cpu({.threads = std::max(spare, 1)}), readers};
+}
+
+}  // namespace treefold::cli
