@@ -1,0 +1,196 @@
+"""--mpi, on this machine's loopback. TREEFOLD_REQUIRE_MPI turns a skip into a failure."""
+
+import os
+import shutil
+import signal
+import subprocess
+from functools import cache
+
+import numpy as np
+import pytest
+from command import BINARY, ROOT, available_devices, command_line, npy, output, random_array
+from streaming_cases import FULL, Case, random_case, sparse_file, temporary_files, wait_until
+
+
+@cache
+def why_absent():
+    if b"no MPI" in subprocess.run([BINARY, "reduce", "--mpi"], capture_output=True, check=False).stderr:
+        return "the command was built without MPI"
+    return None if shutil.which("mpirun") else "mpirun is not installed"
+
+
+@pytest.fixture(autouse=True)
+def _needs_mpi():
+    if reason := why_absent():
+        (pytest.fail if os.environ.get("TREEFOLD_REQUIRE_MPI") else pytest.skip)(reason)
+
+
+def rank(*arguments, device="cpu"):
+    return command_line(*arguments, "--mpi", device=device)
+
+
+def launcher(*groups):
+    """Each group is a number of ranks and their command."""
+    words = [word for count, command in groups for word in (":", "-n", count, *command)]
+    return [str(ROOT / "scripts/mpirun.sh"), *map(str, words[2:])]
+
+
+def mpirun(*groups):
+    return subprocess.run(launcher(*groups), input=b"", capture_output=True, timeout=120, check=False)
+
+
+def printed(*groups):
+    result = mpirun(*groups)
+    assert result.returncode == 0, result.stderr.decode()
+    return result.stdout
+
+
+def refusal(*groups):
+    """The one message of a run in which every rank must end with status 2."""
+    reporting = ["sh", "-c", '"$@"; echo "status $?" >&2', "sh"]
+    lines = mpirun(*((count, reporting + command) for count, command in groups)).stderr.decode().splitlines()
+    assert lines.count("status 2") == sum(count for count, _ in groups), lines
+    (message,) = (line for line in lines if line.startswith("treefold: "))
+    return message
+
+
+def assert_ranks_agree(case, ranks, target, folder):
+    path, out = case.save(folder), folder / "out.npy"
+    words = {"file": ["-o", out], "pipe": ["-o", "-"], "text": []}[target]
+    # Text and pipes may have to hold the result.
+    memory = case.memory if target == "file" or "--reverse" not in case.options else "1G"
+    found = printed((ranks, rank(case.command, path, *case.options, "--memory", memory, *words)))
+    if target == "file":
+        assert not found
+        found = out.read_bytes()
+    assert found == case.in_one_call(path, *words[:1], *["-"][: len(words)]), str(case)
+
+
+@pytest.mark.parametrize("ranks", [1, 2, 3, 5, 8])
+@pytest.mark.parametrize("seed", range(30 if FULL else 1))
+def test_random_files(ranks, seed, tmp_path):
+    target = ["file", "pipe", "text"][(ranks + seed) % 3]
+    assert_ranks_agree(random_case(f"{ranks} ranks {seed}"), ranks, target, tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("ranks", "shape", "order", "words", "target"),
+    [
+        (8, (100_003,), "C", "scan --initial 0.1", "file"),
+        (5, (3,), "C", "scan --exclusive", "text"),
+        (3, (30_001, 2), "C", "scan --axis 0 --reverse", "file"),
+        (3, (2, 30_001), "C", "scan --axis 1", "pipe"),
+        (3, (30_001, 3), "C", "reduce --axis 1", "text"),
+        (5, (30_001, 3), "C", "reduce --axis 0 --op std", "text"),
+        (2, (3, 30_001), "F", "scan", "file"),
+        (2, (0, 3), "C", "reduce --axis 0", "text"),
+    ],
+)
+def test_each_way_of_sharing(ranks, shape, order, words, target, tmp_path):
+    command, *options = words.split()
+    array = np.asarray(random_array(shape, "float32"), order=order)
+    assert_ranks_agree(Case(command, array, options, 128 << 10), ranks, target, tmp_path)
+
+
+@pytest.fixture
+def data(tmp_path):
+    path = tmp_path / "in.npy"
+    np.save(path, random_array((100_003,), "float32"))
+    return path
+
+
+@pytest.fixture
+def old(tmp_path):
+    """An earlier output, which must outlast the test."""
+    path = tmp_path / "old.npy"
+    path.write_bytes(b"old")
+    yield path
+    assert path.read_bytes() == b"old"
+    assert not temporary_files(tmp_path)
+
+
+def in_folder(folder, command):
+    return ["sh", "-c", 'cd "$0" && exec "$@"', str(folder), *command]
+
+
+def test_each_rank_reads_only_its_share(tmp_path):
+    """Each has a copy of the file in which the other's half is spoilt."""
+    array = random_array((100_000,), "float32")
+    groups = []
+    for number, half in enumerate(np.split(np.arange(array.size), 2)):
+        (tmp_path / str(number)).mkdir()
+        copy = np.full_like(array, np.nan)
+        copy[half] = array[half]
+        np.save(tmp_path / str(number) / "in.npy", copy)
+        groups.append((1, in_folder(tmp_path / str(number), rank("reduce", "in.npy"))))
+    assert printed(*groups) == output("reduce", "-", input=npy(array))
+
+
+def test_ranks_may_use_different_devices(data):
+    devices = available_devices()
+    if len(devices) == 1:
+        pytest.skip("there is no CUDA or OpenCL device")
+    groups = [(1, rank("scan", data, "--memory", "256K", device=device)) for device in devices]
+    assert printed(*groups) == output("scan", data)
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (["--op", "max"], "disagree on the arguments"),
+        (["--device", "cuda:99"], "cuda"),
+        (["--op", "nonsense"], "'nonsense' is unknown"),
+    ],
+)
+def test_one_rank_with_other_arguments(options, cause, data, old):
+    words = ["scan", data, "-o", old]
+    assert cause in refusal((2, rank(*words)), (1, rank(*words, *options)))
+
+
+@pytest.mark.parametrize(("shape", "cause"), [(None, "in.npy: No such file"), ((5,), "rank 1 has float32 (5,)")])
+def test_one_rank_with_another_file(shape, cause, data, old):
+    elsewhere = data.parent / "elsewhere"
+    elsewhere.mkdir()
+    if shape:
+        sparse_file(elsewhere / data.name, shape)
+    words = rank("scan", data.name, "-o", old)
+    assert cause in refusal((1, in_folder(data.parent, words)), (1, in_folder(elsewhere, words)))
+
+
+def test_one_rank_that_cannot_write(old):
+    # MPI's own shared memory must stay within the limit.
+    words = rank("scan", sparse_file(old.parent / "in.npy", (1 << 23,), "uint8"), "-o", old)
+    limited = ["prlimit", f"--fsize={32 << 20}", *words]
+    assert "old.npy: File too large" in refusal((2, words), (1, limited))
+
+
+def test_rank_0_cannot_print(data):
+    words = rank("scan", data, "--memory", "32K")
+    to_full_disk = ["sh", "-c", 'exec "$@" > /dev/full', "sh", *words]
+    assert "No space left" in refusal((1, to_full_disk), (2, words))
+
+
+@pytest.mark.parametrize("name", ["-", "table.csv"])
+def test_only_a_npy_file_can_be_shared(name, tmp_path):
+    (tmp_path / "table.csv").write_text("1,2\n3,4\n")
+    assert "own share of a .npy file" in refusal((2, in_folder(tmp_path, rank("reduce", name))))
+
+
+def test_an_interrupt(old):
+    # So long that it cannot finish first, with a result so short that it takes no room.
+    path = sparse_file(old.parent / "in.npy", (1 << 36,), "uint8")
+    words = launcher((2, rank("reduce", path, "--op", "logsumexp", "-o", old)))
+
+    def has_begun():
+        try:
+            return any(file.stat().st_size for file in temporary_files(old.parent))
+        except FileNotFoundError:  # the trial that checks the path
+            return False
+
+    with subprocess.Popen(words, stdin=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        try:
+            wait_until(has_begun)
+        finally:
+            process.send_signal(signal.SIGTERM)
+        assert process.wait(60) != 0
+    path.unlink()
