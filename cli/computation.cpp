@@ -55,7 +55,8 @@ void Computation::enqueue(const Executor& executor, const Array& in, AnyBuffer& 
 void Computation::enqueue(const Executor& executor, const AnyConstView& in, const AnyView& result) const {
   const auto start = initial_value(in.dtype);
   if (algorithm == Algorithm::reduce) {
-    reduce(executor, in, result, op, {.axes = axis_set(), .initial = start, .skip_nan = skip_nan, .ddof = ddof});
+    reduce(executor, in, result, op,
+           {.axes = axis_set(), .initial = start, .skip_nan = skip_nan, .ddof = ddof});
   } else {
     ScanOptions options = {
         .exclusive = exclusive, .reverse = reverse, .initial = start, .skip_nan = skip_nan};

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <filesystem>
 
 #include "formats/npy.hpp"
@@ -39,7 +40,8 @@ std::string describe(const NpyHeader& header) {
 void check_can_be_shared(const Source& source) {
   std::error_code ignored;  // opening the file will report it
   if (source.path == "-" || std::filesystem::is_other(source.path, ignored))
-    fail("--mpi: each rank reads its own share of a .npy file, so {} will not do; save it to one", source.name());
+    fail("--mpi: each rank reads its own share of a .npy file, so {} will not do; save it to one",
+         source.name());
 }
 
 // Open MPI makes every rank's standard output a terminal, wherever mpirun's own goes. So -o - must not ask.
@@ -51,7 +53,8 @@ Target under_mpirun(Target target) {
 bool fits(const NpyHeader& header, const Computation& computation, const Budget& budget) {
   const std::size_t result_bytes =
       size_in_bytes(computation.result_type(header.type), computation.result_shape(header.shape));
-  return size_in_bytes(header.type, header.shape) + result_bytes <= static_cast<std::size_t>(budget.bytes);
+  const auto room = static_cast<std::size_t>(std::min(budget.bytes, machine_memory() / 2));
+  return size_in_bytes(header.type, header.shape) + result_bytes <= room;
 }
 
 // A table's names, if the result's last axis is still its columns.
@@ -83,7 +86,8 @@ Status compute(const Source& source, const Computation& computation, const Place
 
     Input input = source.reading([&] { return Input(source.path); });
     if (!source.reading([&] { return is_npy(input); })) {
-      if (streaming.mpi) fail("--mpi: each rank reads its own share of a .npy file, and {} is not one", source.name());
+      if (streaming.mpi)
+        fail("--mpi: each rank reads its own share of a .npy file, and {} is not one", source.name());
       return in_one_call([&] { return load(input, source); });
     }
     const NpyHeader header = source.reading([&] { return read_npy_header(input, source.two_byte_items); });

@@ -13,9 +13,7 @@ void Destination::save(const AnyBuffer& on_host, const ColumnNames& columns) con
   delivery.commit();
 }
 
-bool Destination::may_reach_terminal() const {
-  return output_.is_terminal() || (text_ && output_.is_pipe());
-}
+bool Destination::may_reach_terminal() const { return output_.is_terminal() || (text_ && output_.is_pipe()); }
 
 Delivery::Delivery(const Destination& destination, DType type, const Dims& shape, const ColumnNames& columns)
     : type_(type),

@@ -34,7 +34,8 @@ class Delivery {
  public:
   Delivery(const Destination& destination, DType type, const Dims& shape, const ColumnNames& columns = {});
   // Helps with the .npy file that another process is delivering to `path`.
-  Delivery(const std::string& path, const std::filesystem::path& temporary_path, DType type, const Dims& shape);
+  Delivery(const std::string& path, const std::filesystem::path& temporary_path, DType type,
+           const Dims& shape);
 
   [[nodiscard]] std::filesystem::path temporary_path() const { return output_.temporary_path(); }
   // Takes elements in row-major order, from number `first` on.

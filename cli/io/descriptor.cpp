@@ -73,7 +73,9 @@ std::size_t Descriptor::read_at(std::uint64_t offset, char* destination, std::si
 }
 
 void Descriptor::write(std::string_view bytes) const {
-  const auto call = [&](std::size_t done) { return ::write(number_, bytes.data() + done, bytes.size() - done); };
+  const auto call = [&](std::size_t done) {
+    return ::write(number_, bytes.data() + done, bytes.size() - done);
+  };
   check_all_written(transfer_all({number_, POLLOUT, 0}, bytes.size(), call), bytes);
 }
 

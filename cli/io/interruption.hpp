@@ -1,4 +1,5 @@
-// What to tidy up if a signal ends the process. A signal that the parent left ignored, as nohup does, stays so.
+// What to tidy up if a signal ends the process. A signal that the parent left ignored, as nohup does, stays
+// so.
 #pragma once
 
 #include <string>

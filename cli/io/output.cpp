@@ -107,7 +107,9 @@ void OpenOutput::reserve(std::uint64_t size) const {
   writing(path_, [&] { descriptor().reserve(size); });
 }
 
-fs::path OpenOutput::temporary_path() const { return temporary_ ? fs::absolute(temporary_->path()) : fs::path(); }
+fs::path OpenOutput::temporary_path() const {
+  return temporary_ ? fs::absolute(temporary_->path()) : fs::path();
+}
 
 void OpenOutput::commit() {
   writing(path_, [&] {

@@ -12,7 +12,8 @@ Box whole_box(const Dims& shape) {
 
 AxisList slowest_first(int rank, Layout layout) {
   AxisList axes;
-  for (int axis = 0; axis < rank; ++axis) axes.push_back(layout == Layout::row_major ? axis : rank - 1 - axis);
+  for (int axis = 0; axis < rank; ++axis)
+    axes.push_back(layout == Layout::row_major ? axis : rank - 1 - axis);
   return axes;
 }
 

@@ -51,15 +51,20 @@ double transfer_cost(const Dims& chunk, const Dims& shape, Layout layout, DType 
     }
     stride *= static_cast<double>(shape[axes[place]]);
   }
-  return calls * (call_cost + span) + bytes_in(type, chunk) / run * tuning::sieved_run_cost;
+  const double wanted = bytes_in(type, chunk);
+  return calls * call_cost + wanted + (calls * span - wanted) * tuning::gap_byte_cost +
+         wanted / run * tuning::sieved_run_cost;
 }
 
 }  // namespace
 
 double memory_needed(const Problem& problem, const Plan& plan, const Conditions& conditions) {
-  const double buffers = tuning::input_slots * bytes_in(problem.in_type, plan.chunk) +
-                         tuning::result_slots * bytes_in(problem.result_type, problem.result_extents(plan.chunk));
-  return buffers * (conditions.on_device ? 2 : 1) + accumulators_bytes(problem, plan);
+  const double chunk = bytes_in(problem.in_type, plan.chunk);
+  const double piece = bytes_in(problem.result_type, problem.result_extents(plan.chunk));
+  const double buffers = tuning::input_slots * chunk + tuning::result_slots * piece;
+  // Part of a line of several axes may be rearranged in a copy.
+  const double copies = plan.cut && problem.along.count() > 1 ? chunk + piece : 0;
+  return buffers * (conditions.on_device ? 2 : 1) + copies + accumulators_bytes(problem, plan);
 }
 
 double slowdown(const Problem& problem, const Plan& plan, const Conditions& conditions) {

@@ -73,7 +73,8 @@ class Search {
     plan.chunk = chunk;
     plan.ranks_share_lines = ranks_share_lines_;
     const bool follow_result = conditions_.write_in_order && !conditions_.read_in_order;
-    for (const int axis : slowest_first(problem_.rank(), follow_result ? Layout::row_major : problem_.layout)) {
+    for (const int axis :
+         slowest_first(problem_.rank(), follow_result ? Layout::row_major : problem_.layout)) {
       if (!problem_.along[axis]) plan.panel_axes.push_back(axis);
     }
     for (int axis = 0; axis < problem_.rank(); ++axis) {

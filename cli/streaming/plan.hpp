@@ -27,10 +27,10 @@ struct Conditions {
 
 struct Plan {
   Dims chunk;
-  std::optional<int> cut;    // the last axis of the lines that a chunk does not span
-  AxisList panel_axes;       // those across the lines, from the outermost loop to the innermost
-  AxisList strand_axes;      // those of the lines that come before the cut
-  std::int64_t strands = 1;  // in a chunk
+  std::optional<int> cut;          // the last axis of the lines that a chunk does not span
+  AxisList panel_axes;             // those across the lines, from the outermost loop to the innermost
+  AxisList strand_axes;            // those of the lines that come before the cut
+  std::int64_t strands = 1;        // in a chunk
   bool ranks_share_lines = false;  // or else each has its own panels
   int passes = 1;                  // over the input
   double slowdown = 0;             // the time that it should take, over that of plainly reading the array

@@ -29,7 +29,9 @@ struct Problem {
 
   // The part of the result that a box of the input gives. A reduced axis stays, with extent 1.
   [[nodiscard]] Box result_of(Box box) const;
-  [[nodiscard]] Dims result_extents(const Dims& extents) const { return result_of(whole_box(extents)).extents; }
+  [[nodiscard]] Dims result_extents(const Dims& extents) const {
+    return result_of(whole_box(extents)).extents;
+  }
   [[nodiscard]] std::int64_t lines_in(const Dims& extents) const;
 };
 

@@ -1,4 +1,5 @@
-// A line on standard error that shows how far a long run has come. It is gone when the run ends, however it does.
+// A line on standard error that shows how far a long run has come. It is gone when the run ends, however it
+// does.
 #pragma once
 
 #include <atomic>

@@ -11,8 +11,8 @@ Reader::Reader(const StoredArray& array, const Schedule& schedule, const Executo
       ring_(tuning::input_slots, executor, schedule.problem.in_type, schedule.plan.chunk, alarm) {
   try {
     for (int thread = 0; thread < threads; ++thread) {
-      threads_.push_back(
-          alarm.watch([this, &array, &schedule, thread, threads] { read_share(array, schedule, thread, threads); }));
+      threads_.push_back(alarm.watch(
+          [this, &array, &schedule, thread, threads] { read_share(array, schedule, thread, threads); }));
     }
   } catch (...) {
     alarm.dismiss();  // or those that did start could not be joined

@@ -12,7 +12,8 @@ namespace treefold::cli {
 
 class Reader {
  public:
-  Reader(const StoredArray& array, const Schedule& schedule, const Executor& executor, int threads, Alarm& alarm);
+  Reader(const StoredArray& array, const Schedule& schedule, const Executor& executor, int threads,
+         Alarm& alarm);
   Reader(const Reader&) = delete;
   Reader& operator=(const Reader&) = delete;
   ~Reader() { alarm_.dismiss(); }

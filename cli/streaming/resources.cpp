@@ -5,9 +5,11 @@
 
 #include <algorithm>
 #include <array>
+#include <climits>
 #include <cstdlib>
 #include <thread>
 
+#include "formats/numbers.hpp"
 #include "streaming/tuning.hpp"
 
 namespace treefold::cli {
@@ -29,6 +31,13 @@ int own_processors(Team& team) {
   return std::max(count, 1);
 }
 
+int most_threads(const Placement& placement) {
+  if (placement.threads) return *placement.threads;
+  const char* setting = std::getenv("OMP_NUM_THREADS");
+  const int threads = parse_as<int>(setting != nullptr ? setting : "").value_or(0);
+  return threads > 0 ? threads : INT_MAX;
+}
+
 // On one stream, copies in, kernels and copies out would wait for each other. This gives each thread its own.
 Executor with_stream_for_each_thread(const Executor& gpu) {
   // cudaStreamPerThread, whose value is part of CUDA's ABI. The command is built without CUDA's headers.
@@ -39,17 +48,16 @@ Executor with_stream_for_each_thread(const Executor& gpu) {
 
 }  // namespace
 
-Resources share_out(const Executor& executor, const Placement& placement, const Problem& problem, bool from_pipe,
-                    Team& team) {
+Resources share_out(const Executor& executor, const Placement& placement, const Problem& problem,
+                    bool from_pipe, Team& team) {
   const int processors = own_processors(team);
-  int readers = from_pipe ? 1 : std::min(processors, tuning::most_readers);
-  if (const char* x = std::getenv("X_READERS")) readers = std::atoi(x);
+  const int readers = from_pipe ? 1 : std::min(processors, tuning::most_readers);
   if (executor.space() == Space::cuda) return {with_stream_for_each_thread(executor), readers};
-  if (executor.space() != Space::host || placement.threads || std::getenv("OMP_NUM_THREADS") != nullptr)
-    return {executor, readers};
-  // OpenMP's threads spin between calls, so they must leave the readers and the writer processors of their own.
+  if (executor.space() != Space::host) return {executor, readers};
+  // OpenMP's threads spin as they wait for each other, so one that shares its processor with a reader or the
+  // writer holds up every call. On two cores, a second thread made a sum up to 20 times slower.
   const int spare = processors - readers - (problem.is_scan() ? 1 : 0);
-  return {on_cpu({.threads = std::max(spare, 1)}), readers};
+  return {on_cpu({.threads = std::clamp(spare, 1, most_threads(placement))}), readers};
 }
 
 }  // namespace treefold::cli

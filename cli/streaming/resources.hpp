@@ -13,7 +13,7 @@ struct Resources {
 };
 
 // `executor` is the one that the placement names. All ranks must call this.
-Resources share_out(const Executor& executor, const Placement& placement, const Problem& problem, bool from_pipe,
-                    Team& team);
+Resources share_out(const Executor& executor, const Placement& placement, const Problem& problem,
+                    bool from_pipe, Team& team);
 
 }  // namespace treefold::cli

@@ -53,7 +53,9 @@ void Ring::wait_until(const Condition& condition) {
   alarm_.throw_if_raised();
 }
 
-std::size_t Ring::place_of(std::int64_t number) const { return static_cast<std::size_t>(number) % slots_.size(); }
+std::size_t Ring::place_of(std::int64_t number) const {
+  return static_cast<std::size_t>(number) % slots_.size();
+}
 
 Slot& Ring::wait_to_fill(std::int64_t number) {
   wait_until_emptied(number + 1 - std::ssize(slots_));

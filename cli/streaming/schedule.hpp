@@ -1,4 +1,5 @@
-// A plan as the steps that one rank takes. The readers and the worker each go through them, at their own pace.
+// A plan as the steps that one rank takes. The readers and the worker each go through them, at their own
+// pace.
 #pragma once
 
 #include <cstdint>

@@ -47,12 +47,14 @@ void StoredArray::read_runs(const Box& box, char* destination, const std::stop_t
     read_bytes(start, {count > 1 ? sieve.data() : destination, static_cast<std::size_t>(end - start)}, stop);
     for (std::int64_t run = 0; run < count; ++run, runs.advance(), destination += run_bytes) {
       if (count > 1)
-        std::memcpy(destination, sieve.data() + (runs.start() * width - start), static_cast<std::size_t>(run_bytes));
+        std::memcpy(destination, sieve.data() + (runs.start() * width - start),
+                    static_cast<std::size_t>(run_bytes));
     }
   }
 }
 
-void StoredArray::read_bytes(std::int64_t offset, std::span<char> destination, const std::stop_token& stop) const {
+void StoredArray::read_bytes(std::int64_t offset, std::span<char> destination,
+                             const std::stop_token& stop) const {
   const auto start = static_cast<std::uint64_t>(offset);
   if (held_) {
     bytes_of(held_->storage).copy(destination.data(), destination.size(), start);

@@ -16,7 +16,8 @@ class StoredArray {
   // The input has been read up to its first element. With `hold`, it is read to the end at once.
   StoredArray(const Source& source, Input& input, const NpyHeader& header, const Problem& problem, bool hold);
 
-  // A pipe's boxes must each be one run, and follow each other. Others can be read by several threads at once.
+  // A pipe's boxes must each be one run, and follow each other. Others can be read by several threads at
+  // once.
   [[nodiscard]] bool is_pipe() const { return !held_ && !data_start_; }
 
   // Leaves the box dense, in the array's layout and this machine's byte order.

@@ -18,19 +18,21 @@ bool on_any_rank(Team& team, bool condition) {
 void run_schedule(const Stream& stream, const Schedule& schedule, const Arrangement& arrangement,
                   const ResultSink& sink, Team& team) {
   const Problem& problem = schedule.problem;
+  const StoredArray array(stream.source, stream.input, stream.header, problem, arrangement.holds_input);
   const bool prints_as_it_goes =
       team.leads() && !arrangement.holds_result && stream.destination->may_reach_terminal();
   ProgressBar bar(static_cast<double>(problem.in_bytes()) * schedule.plan.passes / team.size(),
                   team.leads() && !prints_as_it_goes);
-  const StoredArray array(stream.source, stream.input, stream.header, problem, arrangement.holds_input);
-  const auto [executor, readers] = share_out(stream.executor, stream.placement, problem, array.is_pipe(), team);
+  const auto [executor, readers] =
+      share_out(stream.executor, stream.placement, problem, array.is_pipe(), team);
   Alarm alarm;
   Reader reader(array, schedule, executor, readers, alarm);
   Writer writer(sink, schedule, executor, team, alarm);
   Worker worker(schedule, executor, reader, writer, team);
   schedule.for_each_step([&](const Step& step) {
     worker.take(step);
-    if (step.reads()) bar.advance(static_cast<std::int64_t>(size_in_bytes(problem.in_type, step.box.extents)));
+    if (step.reads())
+      bar.advance(static_cast<std::int64_t>(size_in_bytes(problem.in_type, step.box.extents)));
   });
   writer.flush();
 }
@@ -49,7 +51,6 @@ void run_stream(const Stream& stream, Team& team) {
   const Arrangement arrangement = arrange(problem, conditions, stream.budget, stream.source.name());
   const Schedule schedule = {problem, arrangement.plan, team.rank(), team.size(),
                              conditions.write_in_order && team.size() > 1};
-  if (std::getenv("X_PLAN")) tell(formatted("shape {} chunk {} cut {} strands {} share {} passes {} slow {:.2f} hold {} {}", to_string(problem.shape), to_string(arrangement.plan.chunk), arrangement.plan.cut.value_or(-1), arrangement.plan.strands, arrangement.plan.ranks_share_lines, arrangement.plan.passes, arrangement.plan.slowdown, arrangement.holds_input, arrangement.holds_result));
 
   const DType type = problem.result_type;
   const Dims shape = stream.computation.result_shape(header.shape);

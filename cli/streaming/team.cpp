@@ -126,7 +126,9 @@ void Team::end_turns(const Receiver& receive) {
   in_turns_ = false;
 }
 
-void Team::send(std::span<const std::byte> message, int to) { channel_->exchange(message, to, ranks::nobody); }
+void Team::send(std::span<const std::byte> message, int to) {
+  channel_->exchange(message, to, ranks::nobody);
+}
 
 std::vector<std::byte> Team::receive_from(int from) { return channel_->exchange({}, ranks::nobody, from); }
 

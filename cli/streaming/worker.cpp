@@ -139,9 +139,11 @@ Accumulator Worker::starting_at(std::int64_t row, const Box& box) const {
   AccumulatorOptions options = options_;
   options.offset = row;
   const Computation& computation = problem_.computation;
-  Accumulator accumulator = means_ ? means_->second_pass(computation.op, {.offset = row, .ddof = computation.ddof})
-                                   : Accumulator(first_op_, options);
-  AnyView nothing = with_axes(view(static_cast<void*>(nullptr), problem_.in_type, box.extents), accumulated_axes_);
+  Accumulator accumulator =
+      means_ ? means_->second_pass(computation.op, {.offset = row, .ddof = computation.ddof})
+             : Accumulator(first_op_, options);
+  AnyView nothing =
+      with_axes(view(static_cast<void*>(nullptr), problem_.in_type, box.extents), accumulated_axes_);
   nothing.shape[0] = 0;
   accumulator.add(on_cpu(), nothing);
   return accumulator;

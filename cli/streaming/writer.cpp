@@ -13,8 +13,8 @@ Writer::Writer(ResultSink sink, const Schedule& schedule, const Executor& execut
       sends_(schedule.takes_turns && !team.leads()),
       team_(team),
       alarm_(alarm),
-      ring_(tuning::result_slots, executor, problem_.result_type, problem_.result_extents(schedule.plan.chunk),
-            alarm),
+      ring_(tuning::result_slots, executor, problem_.result_type,
+            problem_.result_extents(schedule.plan.chunk), alarm),
       thread_(alarm.watch([this] {
         while (true) write_next();
       })) {}

@@ -3,10 +3,12 @@
 import math
 import os
 import random
+import sys
 import time
 from dataclasses import dataclass
 
 import numpy as np
+import pytest
 from command import DTYPES, npy, output, random_array
 
 FULL = bool(os.environ.get("TREEFOLD_FULL"))
@@ -26,7 +28,12 @@ class Case:
 
     def __str__(self):
         order = "F" if np.isfortran(self.array) else "C"
-        return f"{self.command} {self.array.dtype.str} {self.array.shape} {order} {self.options} {self.memory}"
+        return (
+            f"{self.command} {self.array.dtype.str} {self.array.shape} {order} {self.options} {self.memory}"
+        )
+
+    def may_go_out_of_order(self):
+        return "--reverse" in self.options or np.isfortran(self.array)
 
     def save(self, folder):
         path = folder / "in.npy"
@@ -57,11 +64,16 @@ def random_elements(chance, shape, op):
     return array
 
 
-def random_case(seed, elements=20_000):
+def random_case(seed, elements=20_000, wide_fortran=False):
+    """`wide_fortran` makes lines that jump about in the file, and allows the memory to follow them."""
     chance = random.Random(seed)
     command = chance.choice(["reduce", "scan"])
     op = chance.choice((SCANS if command == "scan" else [*REDUCTIONS, "var"]) + 3 * ["sum"])
-    array = random_elements(chance, random_shape(chance, elements), op)
+    shape = random_shape(chance, elements)
+    if wide_fortran:
+        leading = [chance.randint(2, 9) for _ in range(chance.randint(1, 2))]
+        shape = (*leading, chance.randint(9000, 20_000), *chance.choice([(), (2,), (3,)]))
+    array = random_elements(chance, shape, op)
     options = ["--op", op]
 
     def maybe(*words, probability=0.3):
@@ -69,7 +81,12 @@ def random_case(seed, elements=20_000):
             options.extend(words)
 
     axes = chance.sample(range(array.ndim), 1 if command == "scan" else chance.randint(1, array.ndim))
-    maybe("--axis=" + ",".join(str(axis - chance.choice([0, array.ndim])) for axis in axes), probability=0.6)
+    if wide_fortran:
+        axes = [axis for axis in range(array.ndim) if axis in (0, len(leading)) or axis in axes]
+    if command == "reduce" or not wide_fortran:
+        maybe(
+            "--axis=" + ",".join(str(axis - chance.choice([0, array.ndim])) for axis in axes), probability=0.6
+        )
     maybe("--skip-nan", probability=0.5)
     for flag in ["--exclusive", "--reverse"] if command == "scan" else ["--keepdims"]:
         maybe(flag, probability=0.4)
@@ -84,8 +101,13 @@ def random_case(seed, elements=20_000):
         options.append("--bf16")
     if chance.random() < 0.25:
         array = array.astype(array.dtype.newbyteorder())
-    array = np.asarray(array, order=chance.choice("CF"))
-    return Case(command, array, options, max(1024, int(array.nbytes * 2 ** chance.uniform(-4, 0))))
+    array = np.asarray(array, order="F" if wide_fortran else chance.choice("CF"))
+    return Case(
+        command,
+        array,
+        options,
+        max(1024, int(array.nbytes * 2 ** chance.uniform(-2 if wide_fortran else -4, 0))),
+    )
 
 
 def sparse_file(path, shape, dtype="float32", order="C"):
@@ -95,6 +117,35 @@ def sparse_file(path, shape, dtype="float32", order="C"):
         np.lib.format.write_array_header_1_0(file, header)
         file.truncate(file.tell() + math.prod(shape) * np.dtype(dtype).itemsize)
     return path
+
+
+# A child's peak memory starts at its parent's size, so a small parent comes between.
+MEASURE = """import os, resource, subprocess, sys
+def counts():
+    fields = dict(line.split(": ") for line in open("/proc/self/io"))
+    return int(fields["rchar"]), int(fields["syscr"])
+before = counts()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * 1024
+os.write(1, b"%d %d %d\\n" % (peak, *(new - old for new, old in zip(counts(), before))))"""
+
+
+def measured(words):
+    """The command, made to print its Usage in place of its output."""
+    if not os.path.exists("/proc/self/io"):
+        pytest.skip("this system does not count a process's reads")
+    return [sys.executable, "-S", "-c", MEASURE, *words]
+
+
+@dataclass
+class Usage:
+    peak_memory: int
+    bytes_read: int
+    reads: int
+
+    @classmethod
+    def parse(cls, line):
+        return cls(*map(int, line.split()))
 
 
 def wait_until(condition):

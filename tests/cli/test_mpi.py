@@ -8,15 +8,15 @@ from functools import cache
 
 import numpy as np
 import pytest
-from command import BINARY, ROOT, available_devices, command_line, npy, output, random_array
-from streaming_cases import FULL, Case, random_case, sparse_file, temporary_files, wait_until
+from command import ROOT, available_devices, command_line, output, random_array
+from streaming_cases import FULL, Case, Usage, measured, random_case, sparse_file, temporary_files, wait_until
 
 
 @cache
 def why_absent():
-    if b"no MPI" in subprocess.run([BINARY, "reduce", "--mpi"], capture_output=True, check=False).stderr:
-        return "the command was built without MPI"
-    return None if shutil.which("mpirun") else "mpirun is not installed"
+    if not shutil.which("mpirun"):
+        return "mpirun is not installed"
+    return "the command was built without MPI" if b"no MPI" in mpirun((1, rank("reduce"))).stderr else None
 
 
 @pytest.fixture(autouse=True)
@@ -58,19 +58,21 @@ def assert_ranks_agree(case, ranks, target, folder):
     path, out = case.save(folder), folder / "out.npy"
     words = {"file": ["-o", out], "pipe": ["-o", "-"], "text": []}[target]
     # Text and pipes may have to hold the result.
-    memory = case.memory if target == "file" or "--reverse" not in case.options else "1G"
+    memory = case.memory if target == "file" or not case.may_go_out_of_order() else "1G"
     found = printed((ranks, rank(case.command, path, *case.options, "--memory", memory, *words)))
     if target == "file":
         assert not found
         found = out.read_bytes()
-    assert found == case.in_one_call(path, *words[:1], *["-"][: len(words)]), str(case)
+    assert found == case.in_one_call(path, *([] if target == "text" else ["-o", "-"])), str(case)
 
 
 @pytest.mark.parametrize("ranks", [1, 2, 3, 5, 8])
 @pytest.mark.parametrize("seed", range(30 if FULL else 1))
 def test_random_files(ranks, seed, tmp_path):
     target = ["file", "pipe", "text"][(ranks + seed) % 3]
-    assert_ranks_agree(random_case(f"{ranks} ranks {seed}"), ranks, target, tmp_path)
+    assert_ranks_agree(
+        random_case(f"{ranks} ranks {seed}", wide_fortran=seed % 4 == 3), ranks, target, tmp_path
+    )
 
 
 @pytest.mark.parametrize(
@@ -83,6 +85,7 @@ def test_random_files(ranks, seed, tmp_path):
         (3, (30_001, 3), "C", "reduce --axis 1", "text"),
         (5, (30_001, 3), "C", "reduce --axis 0 --op std", "text"),
         (2, (3, 30_001), "F", "scan", "file"),
+        (5, (3, 30_001), "F", "reduce --op var", "text"),
         (2, (0, 3), "C", "reduce --axis 0", "text"),
     ],
 )
@@ -113,17 +116,14 @@ def in_folder(folder, command):
     return ["sh", "-c", 'cd "$0" && exec "$@"', str(folder), *command]
 
 
-def test_each_rank_reads_only_its_share(tmp_path):
-    """Each has a copy of the file in which the other's half is spoilt."""
-    array = random_array((100_000,), "float32")
-    groups = []
-    for number, half in enumerate(np.split(np.arange(array.size), 2)):
-        (tmp_path / str(number)).mkdir()
-        copy = np.full_like(array, np.nan)
-        copy[half] = array[half]
-        np.save(tmp_path / str(number) / "in.npy", copy)
-        groups.append((1, in_folder(tmp_path / str(number), rank("reduce", "in.npy"))))
-    assert printed(*groups) == output("reduce", "-", input=npy(array))
+@pytest.mark.parametrize("axis", [0, 1])
+def test_each_rank_reads_only_its_share(axis, tmp_path):
+    path = sparse_file(tmp_path / "in.npy", (1 << 20, 24))
+    words = measured(rank("reduce", path, "--axis", axis, "-o", tmp_path / "out.npy"))
+    usages = [Usage.parse(line) for line in printed((3, words)).splitlines()]
+    assert len(usages) == 3
+    for usage in usages:
+        assert 0.25 < usage.bytes_read / path.stat().st_size < 0.42
 
 
 def test_ranks_may_use_different_devices(data):
@@ -147,7 +147,9 @@ def test_one_rank_with_other_arguments(options, cause, data, old):
     assert cause in refusal((2, rank(*words)), (1, rank(*words, *options)))
 
 
-@pytest.mark.parametrize(("shape", "cause"), [(None, "in.npy: No such file"), ((5,), "rank 1 has float32 (5,)")])
+@pytest.mark.parametrize(
+    ("shape", "cause"), [(None, "in.npy: No such file"), ((5,), "rank 1 has float32 (5,)")]
+)
 def test_one_rank_with_another_file(shape, cause, data, old):
     elsewhere = data.parent / "elsewhere"
     elsewhere.mkdir()

@@ -1,12 +1,15 @@
 """A file that is taken in chunks gives the bits of one call, in bounded memory."""
 
 import subprocess
-import sys
 
 import numpy as np
 import pytest
 from command import available_devices, command_line, npy, output, random_array, refusal, run
-from streaming_cases import FULL, Case, random_case, sparse_file
+from streaming_cases import FULL, Case, Usage, measured, random_case, sparse_file
+
+
+def usage_of(*arguments):
+    return Usage.parse(subprocess.check_output(measured(command_line(*arguments)), timeout=300))
 
 
 def assert_streams_alike(case, folder, device="cpu"):
@@ -27,17 +30,21 @@ def test_random_files_on_other_devices(seed, tmp_path):
     if not devices:
         pytest.skip("there is no CUDA or OpenCL device")
     for device in devices:
-        assert_streams_alike(random_case(seed, elements=5000), tmp_path, device)
+        assert_streams_alike(random_case(seed, elements=5000, wide_fortran=seed % 3 == 2), tmp_path, device)
 
 
-@pytest.mark.parametrize("shape", [(3, 200_003), (70, 9001), (5, 3, 40_001), (11, 1001, 60)])
-@pytest.mark.parametrize(
-    "words", ["reduce", "reduce --op var", "reduce --op argmax", "scan", "scan --reverse --exclusive"]
-)
-def test_lines_that_jump_about_in_a_fortran_file(shape, words, tmp_path):
-    command, *options = words.split()
+@pytest.mark.parametrize("seed", range(600 if FULL else 50))
+def test_random_lines_that_jump_about_in_a_fortran_file(seed, tmp_path):
+    assert_streams_alike(random_case(seed, wide_fortran=True), tmp_path)
+
+
+@pytest.mark.parametrize("shape", [(100, 30_001), (20, 7, 20_001), (150, 7001, 3)])
+@pytest.mark.parametrize("options", [["--initial", "0.1"], ["--reverse", "--exclusive"]])
+def test_a_scan_of_many_interleaved_rows_reads_them_twice(shape, options, tmp_path):
     array = np.asfortranarray(random_array(shape, "float32"))
-    assert_streams_alike(Case(command, array, options, 1 << 20), tmp_path)
+    assert_streams_alike(Case("scan", array, options, 16 << 20), tmp_path)
+    usage = usage_of("scan", tmp_path / "in.npy", *options, "--memory", "16M", "-o", tmp_path / "out.npy")
+    assert usage.bytes_read < 2.1 * array.nbytes
 
 
 @pytest.mark.parametrize("seed", range(1000 if FULL else 80))
@@ -53,7 +60,7 @@ def test_random_pipes_give_the_same_or_are_refused(seed, tmp_path):
         return
     assert (result.returncode, result.stdout) == (2, b"")
     assert b"raise --memory" in result.stderr
-    assert source or "--reverse" in case.options or np.isfortran(case.array), str(case)
+    assert source or case.may_go_out_of_order(), str(case)
 
 
 @pytest.mark.parametrize(
@@ -103,7 +110,11 @@ def test_what_a_pipe_cannot_give_is_refused(order, words, cause, tmp_path):
 
 
 def test_a_pipe_that_no_machine_could_hold_is_refused(tmp_path):
-    header = sparse_file(tmp_path / "in.npy", (0,)).read_bytes().replace(b"(0,), }" + 15 * b" ", b"(%d,), }" % 2**50)
+    header = (
+        sparse_file(tmp_path / "in.npy", (0,))
+        .read_bytes()
+        .replace(b"(0,), }" + 15 * b" ", b"(%d,), }" % 2**50)
+    )
     message = refusal("reduce", "-", "--op", "var", input=header)
     assert "two passes" in message
     assert "bytes of memory: save it to a file first\n" in message
@@ -145,22 +156,15 @@ def test_bad_sizes(size):
     assert "--memory: " in refusal("reduce", "-", "--memory", size, input=npy([1]))
 
 
-@pytest.mark.parametrize("words", ["reduce --op max", "scan --op mean", "reduce --axis 2", "scan --initial x"])
+@pytest.mark.parametrize(
+    "words", ["reduce --op max", "scan --op mean", "reduce --axis 2", "scan --initial x"]
+)
 def test_a_stream_is_refused_as_one_call_is(words):
     command, *options = words.split()
     data = npy(np.ones((100, 100), complex))
-    assert refusal(command, "-", *options, "--memory", "8K", input=data) == refusal(command, "-", *options, input=data)
-
-
-# A child's peak starts at its parent's size, so a small parent comes between.
-PRINT_PEAK = """import resource, subprocess, sys
-subprocess.run(sys.argv[1:], check=True)
-print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss * 1024)"""
-
-
-def peak_memory(*arguments):
-    words = [sys.executable, "-S", "-c", PRINT_PEAK, *command_line(*arguments)]
-    return int(subprocess.run(words, stdout=subprocess.PIPE, timeout=300, check=True).stdout.split()[-1])
+    assert refusal(command, "-", *options, "--memory", "8K", input=data) == refusal(
+        command, "-", *options, input=data
+    )
 
 
 @pytest.mark.parametrize(
@@ -175,14 +179,16 @@ def peak_memory(*arguments):
         ((-1, 4), "F", "scan --axis 1"),
     ],
 )
-def test_memory_stays_near_the_limit(shape, order, words, tmp_path):
+def test_memory_stays_near_the_limit_and_reads_stay_long(shape, order, words, tmp_path):
     command, *options = words.split()
     limit, elements = 8 << 20, 1 << (27 if FULL else 25)
     shape = tuple(elements // -np.prod(shape).item() if extent < 0 else extent for extent in shape)
     path, out = sparse_file(tmp_path / "in.npy", shape, order=order), tmp_path / "out.npy"
-    peak = peak_memory(command, path, *options, "--memory", limit, "-o", out)
+    usage = usage_of(command, path, *options, "--memory", limit, "-o", out)
     out.unlink()
-    assert peak < peak_memory("--version") + 4 * limit
+    assert usage.peak_memory < usage_of("--version").peak_memory + 3 * limit
+    assert usage.bytes_read < 2.1 * path.stat().st_size
+    assert usage.bytes_read / usage.reads > 2000
 
 
 def test_a_large_file_streams_unasked(tmp_path):
@@ -190,5 +196,5 @@ def test_a_large_file_streams_unasked(tmp_path):
     with open(path, "r+b") as file:
         file.seek(-1, 2)
         file.write(b"\7")
-    assert peak_memory("reduce", path, "--op", "argmax", "-o", tmp_path / "out.npy") < 300e6
+    assert usage_of("reduce", path, "--op", "argmax", "-o", tmp_path / "out.npy").peak_memory < 300e6
     assert np.load(tmp_path / "out.npy") == np.load(path, mmap_mode="r").size - 1

@@ -93,7 +93,10 @@ def test_a_full_disk(tmp_path):
 
 @pytest.mark.parametrize("target", [[], ["-o", "-"]])
 def test_a_failed_write_does_not_wait_for_a_stalled_pipe(target):
-    with open("/dev/full", "wb") as full, start("scan", "-", *target, stdin=subprocess.PIPE, stdout=full) as process:
+    with (
+        open("/dev/full", "wb") as full,
+        start("scan", "-", *target, stdin=subprocess.PIPE, stdout=full) as process,
+    ):
         process.stdin.write(DATA[:6000])
         assert process.wait(60) == 2
         assert process.stderr.read() == b"treefold: cannot write standard output: No space left on device\n"

@@ -13,8 +13,9 @@ import numpy as np
 import pytest
 from command import command_line, npy
 
-DATA = npy(np.ones(1 << 16))
-HALFWAY = rb"\r (49|50)%"
+DATA = npy(np.ones(1 << 13))  # half of it fits any pipe
+FIRST_HALF, SECOND_HALF = DATA[: len(DATA) // 2], DATA[len(DATA) // 2 :]
+HALFWAY = rb"\r (4\d|50)%"
 # Past the wait before a bar first shows.
 LONG_ENOUGH = 0.8
 
@@ -26,11 +27,11 @@ class Session:
         self.terminal, far_end = os.openpty()
         termios.tcsetwinsize(far_end, (24, columns))
         streams = {"stdout": far_end, "stderr": far_end, **streams}
-        words = command_line(*arguments, "--memory", "32K")
+        words = command_line(*arguments, "--memory", "8K")
         self.process = subprocess.Popen(words, stdin=subprocess.PIPE, bufsize=0, **streams)
         os.close(far_end)
         self.shown = b""
-        self.process.stdin.write(DATA[: len(DATA) // 2])
+        self.process.stdin.write(FIRST_HALF)
 
     def read(self):
         assert select.select([self.terminal], [], [], 60)[0]
@@ -40,7 +41,7 @@ class Session:
         while not re.search(pattern, self.shown):
             self.read()
 
-    def finish(self, rest=DATA[len(DATA) // 2 :]):
+    def finish(self, rest=SECOND_HALF):
         """The status, and the lines that a screen would be left with."""
         self.process.stdin.write(rest)
         self.process.stdin.close()
@@ -61,7 +62,7 @@ class Session:
 def test_the_bar_fits_and_gives_way_to_the_result(columns):
     session = Session("reduce", "-", columns=columns)
     session.wait_for(HALFWAY + (rb" \[#+ +\] +\d+ MB/s +\d+:\d\d left" if columns > 80 else b""))
-    assert session.finish() == (0, ["65536", ""])
+    assert session.finish() == (0, ["8192", ""])
     assert max(map(len, session.shown.split(b"\r"))) < columns
 
 
@@ -83,7 +84,7 @@ def test_a_signal_clears_the_bar():
 
 def test_no_bar_comes_between_printed_results():
     session = Session("scan", "-")
-    session.wait_for(rb"\n32000\r")
+    session.wait_for(rb"\n3000\r")
     time.sleep(LONG_ENOUGH)
     session.process.terminate()
     session.process.wait(60)
@@ -94,6 +95,6 @@ def test_no_bar_comes_between_printed_results():
 def test_no_bar_goes_to_a_pipe():
     session = Session("reduce", "-", stderr=subprocess.PIPE)
     time.sleep(LONG_ENOUGH)
-    assert session.finish() == (0, ["65536", ""])
+    assert session.finish() == (0, ["8192", ""])
     with session.process.stderr as errors:
         assert errors.read() == b""
