@@ -1,6 +1,6 @@
-// The search starts from the chunks that are contiguous in the input, in the result or in a line, and doubles
-// one extent at a time for as long as that pays. So extents are whole axes or powers of two, which suit an
-// accumulator best.
+// The search starts from the chunks that are contiguous in the input, in the result or in a line, and from
+// those that hold one row of every strand. It doubles one extent at a time for as long as that pays. So
+// extents are whole axes or powers of two, which suit an accumulator best.
 #include "streaming/plan.hpp"
 
 #include <algorithm>
@@ -137,6 +137,10 @@ std::vector<Dims> seeds(const Problem& problem) {
       chunk[axes[place]] = problem.shape[axes[place]];
       if (std::ranges::find(found, chunk) == found.end()) found.push_back(chunk);
     }
+  }
+  for (const int cut : line) {
+    found.push_back(one_element);
+    for (const int axis : line) found.back()[axis] = axis == cut ? 1 : problem.shape[axis];
   }
   return found;
 }
