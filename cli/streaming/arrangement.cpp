@@ -1,6 +1,7 @@
 #include "streaming/arrangement.hpp"
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "status.hpp"
@@ -32,7 +33,8 @@ std::vector<Holding> holdings(const Problem& problem, const Conditions& conditio
       found.push_back({input, result, (input ? in_bytes : 0) + (result ? result_bytes : 0)});
     }
   }
-  std::ranges::stable_sort(found, {}, &Holding::bytes);
+  std::ranges::sort(found, {},
+                    [](const Holding& holding) { return std::pair(holding.bytes, holding.input); });
   return found;
 }
 

@@ -23,7 +23,8 @@ double total_bytes(const Problem& problem) {
 double accumulators_bytes(const Problem& problem, const Plan& plan) {
   const auto lines = static_cast<double>(problem.lines_in(plan.chunk));
   if (!plan.cut) return problem.takes_two_passes() ? lines * total_bytes(problem) : 0;
-  const double length = static_cast<double>(element_count(problem.shape) / problem.lines_in(problem.shape));
+  const double length = static_cast<double>(element_count(problem.shape)) /
+                        static_cast<double>(problem.lines_in(problem.shape));
   // From the start of a line there is a total for each bit of the length, and from elsewhere two. A call
   // builds the next state beside the last, and a merge between ranks holds several more.
   const double totals = std::log2(length) + 1;

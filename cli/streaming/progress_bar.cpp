@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 #include <condition_variable>
 #include <cstdio>
 #include <mutex>
@@ -36,7 +37,7 @@ bool is_in_background() {
 std::string time_left(double seconds) {
   constexpr double longest = 100 * 3600;
   if (!(seconds < longest)) return "--:--";
-  const int whole = static_cast<int>(seconds + 0.5);
+  const long whole = std::lround(seconds);
   if (whole < 3600) return formatted("{:2}:{:02}", whole / 60, whole % 60);
   return formatted("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
 }

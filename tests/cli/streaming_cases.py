@@ -33,7 +33,10 @@ class Case:
         )
 
     def may_go_out_of_order(self):
-        return "--reverse" in self.options or np.isfortran(self.array)
+        """Down the columns, it does if the running totals of a whole row exceed the memory."""
+        axes = [word.removeprefix("--axis=") for word in self.options if word.startswith("--axis=")]
+        down_columns = self.command == "scan" and axes not in ([], ["-1"], [str(self.array.ndim - 1)])
+        return down_columns or "--reverse" in self.options or np.isfortran(self.array)
 
     def save(self, folder):
         path = folder / "in.npy"
