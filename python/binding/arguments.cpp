@@ -4,17 +4,13 @@
 #include <complex>
 
 #include "treefold/core/message.hpp"
+#include "treefold/op_names.hpp"
 
 namespace treefold::python {
 
 Op op_named(std::string_view text) {
   const auto op = parse_op(text);
-  if (!op) {
-    detail::fail(
-        ErrorKind::value, "op is '", text,
-        "', but must be sum, prod, min, max, any, all, argmin, argmax, mean, var, std, norm, logsumexp or "
-        "count");
-  }
+  if (!op) detail::fail(ErrorKind::value, "op is '", text, "', but must be ", detail::op_names());
   return *op;
 }
 

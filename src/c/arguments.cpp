@@ -4,6 +4,8 @@
 #include <span>
 #include <utility>
 
+#include "treefold/op_names.hpp"
+
 namespace treefold::detail::c {
 namespace {
 
@@ -39,7 +41,7 @@ void check_reserved(const Arguments& arguments, std::string_view name, std::span
 }  // namespace
 
 Op Arguments::op(treefold_op given) const {
-  return enumerator(*this, ErrorKind::value, "op", "value", given, Op::count);
+  return enumerator(*this, ErrorKind::value, "op", "value", given, last_op);
 }
 
 DType Arguments::dtype(std::string_view name, treefold_dtype given) const {

@@ -9,6 +9,7 @@
 #include "treefold/core/convert.hpp"
 #include "treefold/core/message.hpp"
 #include "treefold/cpu/float_mode.hpp"
+#include "treefold/op_names.hpp"
 
 namespace treefold::detail {
 namespace {
@@ -65,7 +66,7 @@ std::string text_of(const Scalar& number) {
 }
 
 void check_operator(std::string_view call, Op op, const JobOptions& options) {
-  if (op > Op::count) fail(ErrorKind::value, call, ": op has the unknown value ", static_cast<int>(op));
+  if (op > last_op) fail(ErrorKind::value, call, ": op has the unknown value ", static_cast<int>(op));
   if (options.initial && !takes_initial(op))
     fail(ErrorKind::value, call, ": ", op, " takes no initial value");
   if (options.ddof == 0) return;
@@ -98,8 +99,7 @@ Scalar converted_number(std::string_view call, std::string_view argument, const 
 }
 
 void check_has_scan(std::string_view call, Op op) {
-  if (!has_scan(op))
-    fail(ErrorKind::value, call, ": ", op, " has no scan; use sum, prod, min, max, any, all or logsumexp");
+  if (!has_scan(op)) fail(ErrorKind::value, call, ": ", op, " has no scan; use ", op_names(has_scan));
 }
 
 void check_exclusive(std::string_view call, bool exclusive, bool has_start) {

@@ -3,6 +3,7 @@
 
 #include "support/types.hpp"
 #include "treefold/executor.hpp"
+#include "treefold/op_names.hpp"
 
 namespace treefold::test {
 namespace {
@@ -50,6 +51,12 @@ TEST(Names, EachOperatorReadsBack) {
     EXPECT_EQ(parse_op(name(op)), op);
   }
   EXPECT_EQ(names, "sum prod min max any all argmin argmax mean var std norm logsumexp count ");
+}
+
+TEST(Names, OperatorsAreListedAsInASentence) {
+  EXPECT_EQ(detail::op_names(detail::has_scan), "sum, prod, min, max, any, all or logsumexp");
+  EXPECT_EQ(detail::op_names([](Op op) { return op == Op::norm; }), "norm");
+  EXPECT_TRUE(detail::op_names().ends_with("norm, logsumexp or count"));
 }
 
 TEST(Names, UnknownNamesAreNotGuessed) {
