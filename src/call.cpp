@@ -228,8 +228,10 @@ void fetch_result(std::string_view call, const Executor& executor, const Dims& s
 
 }  // namespace detail
 
-Dims reduced_shape(const Dims& shape, const AxisSet& axes) {
-  return detail::with_axes_dropped(shape, detail::reduced_axes("reduce", shape, axes));
+Dims reduced_shape(const Dims& shape, const AxisSet& axes, const ShapeOptions& options) {
+  const detail::AxisMask reduced = detail::reduced_axes("reduce", shape, axes);
+  return options.keepdims ? detail::with_axes_kept(shape, reduced)
+                          : detail::with_axes_dropped(shape, reduced);
 }
 
 }  // namespace treefold

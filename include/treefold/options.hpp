@@ -28,8 +28,12 @@ class AxisSet {
   std::optional<Dims> listed_;
 };
 
+struct ShapeOptions {
+  bool keepdims = false;  // the reduced axes stay, with extent 1
+};
+
 // The shape of a reduction's result. Throws if an axis is out of range or repeated.
-Dims reduced_shape(const Dims& shape, const AxisSet& axes);
+Dims reduced_shape(const Dims& shape, const AxisSet& axes, const ShapeOptions& options = {});
 
 struct ReduceOptions {
   AxisSet axes = {};

@@ -20,13 +20,7 @@ ScalarOrArray number_or_array(nb::handle given) {
 }
 
 nb::tuple shape_after(const Array& x, const Axes& axes, bool keepdims) {
-  Dims shape = x.view().shape;
-  const Dims dropped = reduced_shape(shape, axis_set(axes));
-  if (!keepdims) return tuple_of(dropped);
-  if (!axes) std::ranges::fill(shape, 1);
-  for (const std::int64_t axis : axes ? dims_of(*axes) : Dims())
-    shape[static_cast<int>(axis < 0 ? axis + shape.size() : axis)] = 1;
-  return tuple_of(shape);
+  return tuple_of(reduced_shape(x.view().shape, axis_set(axes), {.keepdims = keepdims}));
 }
 
 // Of a dense array. The sum of nothing is zero in every type, on every device.

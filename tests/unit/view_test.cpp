@@ -59,6 +59,8 @@ TEST(Dims, ReducedShapeDropsTheListedAxes) {
   EXPECT_EQ(reduced_shape({2, 3, 4}, {}), Dims{});
   EXPECT_EQ(reduced_shape({2, 3, 4}, {0}), (Dims{3, 4}));
   EXPECT_EQ(reduced_shape({2, 3, 4}, {-1, 0}), Dims{3});
+  EXPECT_EQ(reduced_shape({2, 3, 4}, {-1, 0}, {.keepdims = true}), (Dims{1, 3, 1}));
+  EXPECT_EQ(reduced_shape({2, 3, 4}, {}, {.keepdims = true}), (Dims{1, 1, 1}));
   EXPECT_EQ(reduced_shape({2, 3, 4}, Dims{}), (Dims{2, 3, 4}));
   EXPECT_EQ(reduced_shape({2, 3, 4}, 1), (Dims{2, 4}));
   EXPECT_EQ(reduced_shape({2, 3, 4}, std::vector<std::size_t>{0, 2}), Dims{3});
