@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <initializer_list>
 #include <optional>
+#include <string>
 
 #include "treefold/core/dims.hpp"
 #include "treefold/core/scalar.hpp"
@@ -27,6 +28,18 @@ class AxisSet {
  private:
   std::optional<Dims> listed_;
 };
+
+namespace detail {
+
+// Keeps the numbers, for a front end whose own exception has them.
+struct AxisOutOfRange : Error {
+  AxisOutOfRange(const std::string& message, std::int64_t given, int dimensions)
+      : Error(ErrorKind::axis, message), axis(given), rank(dimensions) {}
+  std::int64_t axis;
+  int rank;
+};
+
+}  // namespace detail
 
 struct ShapeOptions {
   bool keepdims = false;  // the reduced axes stay, with extent 1

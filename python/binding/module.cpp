@@ -6,6 +6,7 @@
 
 #include "array.hpp"
 #include "gil.hpp"
+#include "treefold/options.hpp"
 
 namespace treefold::python {
 namespace {
@@ -23,6 +24,10 @@ nb::object exception_for(ErrorKind kind) {
 void translate(const std::exception_ptr& thrown, void* /*payload*/) {
   try {
     std::rethrow_exception(thrown);
+  } catch (const detail::AxisOutOfRange& error) {
+    const nb::object type = exception_for(error.kind());
+    // Given the numbers, NumPy words the message itself.
+    PyErr_SetObject(type.ptr(), type(error.axis, error.rank).ptr());
   } catch (const Error& error) {
     PyErr_SetString(exception_for(error.kind()).ptr(), error.what());
   }

@@ -101,9 +101,10 @@ IndexArray checked_indices(std::string_view call, std::string_view name, const A
 int checked_axis(std::string_view call, std::int64_t axis, const Dims& shape) {
   const int rank = shape.size();
   if (axis < -rank || axis >= rank) {
-    fail(
-        ErrorKind::axis, call, ": axis ", axis, " is out of range for shape ", shape,
-        rank == 0 ? std::string(", which has no axes") : join("; it must be from ", -rank, " to ", rank - 1));
+    const std::string range =
+        rank == 0 ? ", which has no axes" : join("; it must be from ", -rank, " to ", rank - 1);
+    throw AxisOutOfRange(join(call, ": axis ", axis, " is out of range for shape ", shape, range), axis,
+                         rank);
   }
   return static_cast<int>(axis < 0 ? axis + rank : axis);
 }

@@ -149,3 +149,19 @@ def test_scipys_matrices():
 def test_errors(error, words, call):
     with pytest.raises(error, match="|".join(map(re.escape, words.split("|")))):
         call()
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda axis: tf.sum(ONES, (0, axis)),
+        lambda axis: tf.cumsum(ONES, axis),
+        lambda axis: tf.linear_recurrence(0.5, ONES, axis),
+        lambda axis: tf.Accumulator(axis=(0, axis)).add(ONES),
+    ],
+)
+@pytest.mark.parametrize("axis", [2, -3])
+def test_an_axis_error_has_numpys_attributes(call, axis):
+    with pytest.raises(AxisError) as caught:
+        call(axis)
+    assert (caught.value.axis, caught.value.ndim) == (axis, 2)
