@@ -94,9 +94,9 @@ class Divider {
 
   void operator()(const ByGrouping& by) {
     const Grouping& grouping = *by.grouping;
-    if (grouping.size() != segments_.elements || grouping.groups() != results()) {
+    if (grouping.size() != segments_.elements || grouping.num_groups() != results()) {
       fail(ErrorKind::shape, call_.name, ": the grouping has ", grouping.size(), " keys and ",
-           grouping.groups(), " groups, but values has shape ", call_.values.shape, " and out has shape ",
+           grouping.num_groups(), " groups, but values has shape ", call_.values.shape, " and out has shape ",
            call_.out.shape);
     }
     check_argument(call_.name, argument_of(call_.name, "the grouping", grouping.offsets().view()), backend_);

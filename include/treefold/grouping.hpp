@@ -17,21 +17,22 @@ struct GroupingOptions {
 class Grouping {
  public:
   template <Viewable Keys>
-  Grouping(const Executor& executor, Keys&& keys, std::int64_t groups, const GroupingOptions& options = {})
-      : Grouping(Erased{}, executor, treefold::view(keys), groups, options) {}
+  Grouping(const Executor& executor, Keys&& keys, std::int64_t num_groups,
+           const GroupingOptions& options = {})
+      : Grouping(Erased{}, executor, treefold::view(keys), num_groups, options) {}
 
-  [[nodiscard]] std::int64_t groups() const { return offsets_.shape()[0] - 1; }
+  [[nodiscard]] std::int64_t num_groups() const { return offsets_.shape()[0] - 1; }
   // The number of keys.
   [[nodiscard]] std::int64_t size() const { return order_.shape()[0]; }
 
   // Group g is the values at order[offsets[g]] up to order[offsets[g + 1] - 1], which rise. Both are int32 if
-  // that can hold `size()` and `groups()`, and otherwise int64.
+  // that can hold `size()` and `num_groups()`, and otherwise int64.
   [[nodiscard]] const AnyBuffer& offsets() const { return offsets_; }
   [[nodiscard]] const AnyBuffer& order() const { return order_; }
 
  private:
   struct Erased {};
-  Grouping(Erased, const Executor& executor, const AnyConstView& keys, std::int64_t groups,
+  Grouping(Erased, const Executor& executor, const AnyConstView& keys, std::int64_t num_groups,
            const GroupingOptions& options);
 
   AnyBuffer order_;

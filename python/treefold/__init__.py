@@ -12,7 +12,7 @@ np.True_
 from treefold._accumulator import Accumulator
 from treefold._core import version as __version__
 from treefold._devices import Device, devices, set_accept_different_bits, set_num_threads, wait
-from treefold._products import Csr, dot, linear_recurrence, matvec
+from treefold._products import CsrMatrix, dot, linear_recurrence, matvec
 from treefold._ragged import Grouping, scatter_reduce, segment_reduce, segment_scan
 from treefold._reductions import (
     all,
@@ -34,7 +34,7 @@ from treefold._scans import cummax, cummin, cumprod, cumsum, logcumsumexp
 
 __all__ = [
     "Accumulator",
-    "Csr",
+    "CsrMatrix",
     "Device",
     "Grouping",
     "__version__",

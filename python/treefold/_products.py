@@ -51,12 +51,12 @@ def dot(
     )
 
 
-class Csr(NamedTuple):
+class CsrMatrix(NamedTuple):
     """A sparse matrix from three vectors, for frameworks that have no such type of their own.
 
     Row r has values[offsets[r]:offsets[r + 1]], in those columns.
 
-    >>> treefold.matvec(treefold.Csr([0, 1, 3], [1, 0, 1], [2.0, 3.0, 4.0], (2, 2)), [1.0, 10.0])
+    >>> treefold.matvec(treefold.CsrMatrix([0, 1, 3], [1, 0, 1], [2.0, 3.0, 4.0], (2, 2)), [1.0, 10.0])
     array([20., 43.])
     """
 
@@ -66,16 +66,16 @@ class Csr(NamedTuple):
     shape: Shape
 
 
-def _as_csr(matrix: Any) -> Csr | None:
+def _as_csr(matrix: Any) -> CsrMatrix | None:
     """None for a dense matrix."""
-    if isinstance(matrix, Csr):
+    if isinstance(matrix, CsrMatrix):
         return matrix
     if hasattr(matrix, "tocsr"):
         if matrix.format != "csr":
             raise TypeError(f"the matrix is in {matrix.format} format; convert it with tocsr()")
-        return Csr(matrix.indptr, matrix.indices, matrix.data, matrix.shape)
+        return CsrMatrix(matrix.indptr, matrix.indices, matrix.data, matrix.shape)
     if getattr(matrix, "is_sparse_csr", False) and str(matrix.layout) == "torch.sparse_csr":
-        return Csr(matrix.crow_indices(), matrix.col_indices(), matrix.values(), tuple(matrix.shape))
+        return CsrMatrix(matrix.crow_indices(), matrix.col_indices(), matrix.values(), tuple(matrix.shape))
     return None
 
 
@@ -88,7 +88,7 @@ def matvec(
     dtype: DTypeLike = None,
     device: str | None = None,
 ) -> Result:
-    """The product of a vector and a matrix: dense, a Csr, or a CSR matrix of SciPy, CuPy or PyTorch.
+    """The product of a vector and a matrix: dense, a CsrMatrix, or a CSR matrix of SciPy, CuPy or PyTorch.
 
     >>> treefold.matvec([[1, 2], [3, 4]], [1, 10], transpose=True)
     array([31, 42])

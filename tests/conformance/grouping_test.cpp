@@ -23,7 +23,7 @@ TEST_P(ScatterGrouping, ListsEachGroupsValuesInOrder) {
       const RaggedInput input = make_ragged_input(call);
       PlacedArray keys(executor(), input.indices);
       const Grouping grouping(executor(), keys.view(), lengths.count(), {.drop_out_of_range = spare > 0});
-      EXPECT_EQ(grouping.groups(), lengths.count());
+      EXPECT_EQ(grouping.num_groups(), lengths.count());
       ASSERT_EQ(grouping.size(), call.elements());
       std::vector<std::int64_t> order;
       for (const auto& places : members_of(call.by, input.indices, lengths.count()))

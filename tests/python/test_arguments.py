@@ -76,7 +76,7 @@ def test_a_scan_of_some_segments_leaves_the_rest():
 
 
 def test_no_keys():
-    assert tf.matvec(tf.Csr([0, 0], [], [], (1, 1)), [1]).tolist() == [0]
+    assert tf.matvec(tf.CsrMatrix([0, 0], [], [], (1, 1)), [1]).tolist() == [0]
     assert tf.scatter_reduce([], [], 2, "max", fill=-1).tolist() == [-1, -1]
 
 

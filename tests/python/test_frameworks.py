@@ -52,7 +52,7 @@ def test_every_call(kind):
     check(kind, tf.linear_recurrence, np.tanh(x), x, 0, x[0].astype(np.float16))
     check(
         kind,
-        lambda *parts, **options: tf.matvec(tf.Csr(*parts[:3], (2, 40)), parts[3], **options),
+        lambda *parts, **options: tf.matvec(tf.CsrMatrix(*parts[:3], (2, 40)), parts[3], **options),
         np.array([0, 27, 1027]),
         keys,
         x[:, 1],

@@ -145,7 +145,7 @@ def test_products_have_the_trees_bits(data, rows, columns, transpose):
     expected = order.matvec(native(matrix), native(x))
     assert_same_bits(treefold.matvec(matrix.T if transpose else matrix, x, transpose=transpose), expected)
     assert_same_bits(treefold.dot(matrix, x), expected)
-    full = treefold.Csr(
+    full = treefold.CsrMatrix(
         np.arange(rows + 1) * columns, np.tile(np.arange(columns), rows), matrix.ravel(), matrix.shape
     )
     assert_same_bits(treefold.matvec(full, x), expected)

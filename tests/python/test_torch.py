@@ -20,7 +20,7 @@ def cases(device):
     """Each is a function, and the shapes of its inputs."""
     offsets = torch.tensor([1, 3, 3, 6], device=device)
     keys = torch.tensor([2, 0, 2, 1, 0, 2, 3], device=device)
-    sparse = lambda values: treefold.Csr(offsets, keys, values, (3, 4))  # noqa: E731
+    sparse = lambda values: treefold.CsrMatrix(offsets, keys, values, (3, 4))  # noqa: E731
     return {
         "sum": (lambda x: tt.sum(x, (0, -1)), [(2, 3, 4)]),
         "whole sum": (tt.sum, [(2, 3)]),

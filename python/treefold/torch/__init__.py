@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 from torch.autograd import forward_ad
 
-from treefold._products import Csr
+from treefold._products import CsrMatrix
 from treefold.torch import _gradients, _operators
 
 __all__ = [
@@ -130,18 +130,18 @@ def take_rows(x: Tensor, keys: Tensor) -> Tensor:
     return _operators.take_rows(x, keys, False)
 
 
-def matvec(matrix: Tensor | Csr, x: Tensor, *, transpose: bool = False) -> Tensor:
+def matvec(matrix: Tensor | CsrMatrix, x: Tensor, *, transpose: bool = False) -> Tensor:
     """As torch.mv, for a dense or CSR matrix.
 
-    torch.compile takes no sparse tensor, but does take a treefold.Csr.
+    torch.compile takes no sparse tensor, but does take a treefold.CsrMatrix.
 
     >>> treefold.torch.matvec(torch.tensor([[1.0, 2.0], [3.0, 4.0]]), torch.tensor([1.0, 10.0]))
     tensor([21., 43.])
     """
     _refuse_forward_mode()
     if isinstance(matrix, Tensor) and matrix.layout == torch.sparse_csr:
-        matrix = Csr(matrix.crow_indices(), matrix.col_indices(), matrix.values(), tuple(matrix.shape))
-    if isinstance(matrix, Csr):
+        matrix = CsrMatrix(matrix.crow_indices(), matrix.col_indices(), matrix.values(), tuple(matrix.shape))
+    if isinstance(matrix, CsrMatrix):
         return _operators.csr_matvec(
             matrix.offsets, matrix.columns, matrix.values, x, matrix.shape, transpose
         )

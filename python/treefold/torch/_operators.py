@@ -92,7 +92,7 @@ def _(matrix: Tensor, x: Tensor) -> Tensor:
 def csr_matvec(
     offsets: Tensor, columns: Tensor, values: Tensor, x: Tensor, shape: Sequence[int], transpose: bool
 ) -> Tensor:
-    return treefold.matvec(treefold.Csr(offsets, columns, values, tuple(shape)), x, transpose=transpose)
+    return treefold.matvec(treefold.CsrMatrix(offsets, columns, values, tuple(shape)), x, transpose=transpose)
 
 
 @csr_matvec.register_fake
