@@ -64,6 +64,10 @@ Progress second_pass_of(std::string_view call, const Progress& mean, Op op,
     fail(ErrorKind::value, call, ": op is ", op, ", but only var and std have a second pass");
   const Form& form = mean.form(call);
   mean.check_from_start(call, "a second pass");
+  if (category(form.out) == Category::complex && category(form.in) != Category::complex) {
+    fail(ErrorKind::type, call, ": the mean of ", form.in, " was taken as ", form.out, ", but the ", op,
+         " of real numbers needs a real mean");
+  }
   second.ddof = options.ddof;
   second.options.axes = form.axes;
   second.admit(call, form.in, form.shape(0), real_part(form.out));

@@ -114,6 +114,14 @@ TEST(Accumulator, ARefusedChunkChangesNothing) {
   EXPECT_EQ(accumulator.save(), sum_of(5).save());
 }
 
+TEST(Accumulator, ASecondPassOfRealNumbersRefusesAComplexMean) {
+  const std::vector<float> values = noise(8);
+  Accumulator first(mean, {.dtype = DType::complex64});
+  first.add(on_cpu(), view(values, {4, 2}));
+  expect_error(ErrorKind::type, {"taken as complex64", "needs a real mean"},
+               [&] { (void)first.second_pass(var); });
+}
+
 TEST(Accumulator, RefusesBadOptions) {
   std::vector<float> values = noise(8);
   const auto cube = view(values, {2, 2, 2});
