@@ -3,13 +3,13 @@
 import ast
 import doctest
 import importlib
-import re
 import runpy
 from pathlib import Path
 
 import numpy as np
 import pytest
 import treefold
+from manual import snippets
 
 ROOT = Path(__file__).parents[2]
 
@@ -30,14 +30,15 @@ def test_everything_public_has_an_example_that_is_right(name):
         assert runner.run(test).failed == 0
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/streams.md"])
-def test_the_manual(page):
-    snippets = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL)
-    assert snippets
-    for snippet in snippets:
-        if "import torch" in snippet:
-            pytest.importorskip("torch")
-        exec(snippet, {})
+@pytest.mark.parametrize(
+    "snippet",
+    [snippet for snippet in snippets("python") if "mpi4py" not in snippet.text],  # test_mpi.py has the rest
+    ids=lambda snippet: snippet.name,
+)
+def test_the_manual(snippet):
+    if "import torch" in snippet.text:
+        pytest.importorskip("torch")
+    exec(snippet.text, {})
 
 
 @pytest.mark.parametrize("name", ["top_p_sampling", "batch_invariant_norm", "graph_aggregation"])

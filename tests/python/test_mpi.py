@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from manual import snippets
 
 ROOT = Path(__file__).parents[2]
 
@@ -32,8 +33,6 @@ def test_the_same_bits_on_any_number_of_ranks():
 
 
 def test_the_manual():
-    snippets = re.findall(
-        r"```python\n(.*?)```", (ROOT / "docs/mpi.md").read_text(encoding="utf-8"), re.DOTALL
-    )
-    assert snippets
-    on_ranks(3, "-c", "\n".join(snippets))
+    code = [snippet.text for snippet in snippets("python") if "mpi4py" in snippet.text]
+    assert code
+    on_ranks(3, "-c", "\n".join(code))
