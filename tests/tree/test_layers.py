@@ -14,7 +14,7 @@ BACK_ENDS = {
     "opencl": ["src/opencl/*"],
 }
 
-# From the bottom up. The parts of one layer may not include each other. A file is in the first part that fits.
+# From the bottom up. A layer's parts may not include each other. A file is in the first part that fits.
 LIBRARY = [
     {"core": [f"{PUBLIC}/core/*"]},
     {"types": [f"{PUBLIC}/{name}.hpp" for name in ("executor", "options", "buffer", "grouping", "opencl")]},

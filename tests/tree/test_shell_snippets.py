@@ -53,10 +53,9 @@ def shell(command, folder):
 def add_programs(folder):
     faulty = (PROGRAMS / "pairs/inplace_scan.bad.cu").read_text()
     (folder / "inplace_scan.cu").write_text(faulty.replace("  // FAULT: race", ""))
+    # The manual's command defines BLOCK.
     tree_sum = (PROGRAMS / "scale/tree_sum.cu").read_text()
-    (folder / "sum.cu").write_text(
-        tree_sum.replace("constexpr int BLOCK = 256;", "")
-    )  # the command defines it
+    (folder / "sum.cu").write_text(tree_sum.replace("constexpr int BLOCK = 256;", ""))
     shutil.copy(PROGRAMS / "scale/series.cu", folder)
     (folder / "util.cpp").touch()
     (folder / "kernels.cl").write_text("kernel void clear(global int* x) { x[get_global_id(0)] = 0; }\n")
