@@ -76,7 +76,7 @@ def test_a_scan_of_some_segments_leaves_the_rest():
 
 
 def test_no_keys():
-    assert tf.matvec(tf.Csr([0, 0], [], [], (1, 1)), [1]).tolist() == [0]
+    assert tf.matvec(tf.CsrMatrix([0, 0], [], [], (1, 1)), [1]).tolist() == [0]
     assert tf.scatter_reduce([], [], 2, "max", fill=-1).tolist() == [-1, -1]
 
 
@@ -149,3 +149,19 @@ def test_scipys_matrices():
 def test_errors(error, words, call):
     with pytest.raises(error, match="|".join(map(re.escape, words.split("|")))):
         call()
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda axis: tf.sum(ONES, (0, axis)),
+        lambda axis: tf.cumsum(ONES, axis),
+        lambda axis: tf.linear_recurrence(0.5, ONES, axis),
+        lambda axis: tf.Accumulator(axis=(0, axis)).add(ONES),
+    ],
+)
+@pytest.mark.parametrize("axis", [2, -3])
+def test_an_axis_error_has_numpys_attributes(call, axis):
+    with pytest.raises(AxisError) as caught:
+        call(axis)
+    assert (caught.value.axis, caught.value.ndim) == (axis, 2)
