@@ -10,7 +10,7 @@ add_library(treefold_files STATIC
   formats/table/pack.cpp formats/table/plain_cells.cpp formats/table/rows.cpp formats/table/sample.cpp
   formats/table/selection.cpp formats/table/spelling.cpp formats/table/table.cpp formats/table/values.cpp
   formats/table/words.cpp
-  io/descriptor.cpp io/encoding.cpp io/input.cpp io/lines.cpp io/output.cpp io/temporary_file.cpp)
+  io/descriptor.cpp io/encoding.cpp io/input.cpp io/interruption.cpp io/lines.cpp io/output.cpp io/temporary_file.cpp)
 target_include_directories(treefold_files PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 # Header-only, so that the binary runs where neither package is installed.
 target_link_libraries(treefold_files PUBLIC treefold::treefold fmt::fmt-header-only)

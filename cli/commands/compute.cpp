@@ -15,9 +15,9 @@ namespace {
 std::string common_arguments(const Source& source, const Computation& computation, const Target& target,
                              const StreamOptions& streaming) {
   std::string text = formatted("{} {} --op {}", computation.algorithm == Algorithm::scan ? "scan" : "reduce",
-                               source.path, name(computation.op));
+                               source.path, treefold::name(computation.op));
   if (computation.axes) text += " --axis " + to_string(*computation.axes);
-  if (computation.dtype) text += formatted(" --dtype {}", name(*computation.dtype));
+  if (computation.dtype) text += formatted(" --dtype {}", treefold::name(*computation.dtype));
   if (computation.initial) text += " --initial " + *computation.initial;
   if (computation.ddof != 0) text += formatted(" --ddof {}", computation.ddof);
   if (computation.skip_nan) text += " --skip-nan";
@@ -27,6 +27,7 @@ std::string common_arguments(const Source& source, const Computation& computatio
   if (source.two_byte_items != TwoByteItems::as_named) text += " --bf16";
   if (streaming.memory) text += formatted(" --memory {}", streaming.budget().bytes);
   if (target.path) text += " -o " + *target.path;
+  if (target.format) text += formatted(" --format {}", name(*target.format));
   return '`' + text + '`';
 }
 
@@ -77,11 +78,15 @@ Status compute(const Source& source, const Computation& computation, const Place
     std::optional<Destination> opened;
     const Destination* destination =
         team.leads() ? &opened.emplace(streaming.mpi ? under_mpirun(target) : target) : nullptr;
-    const Executor executor = executor_for(placement);
+    // A device that is named is refused before any reading. What `auto` means depends on the file.
+    const bool is_auto = placement.device == "auto";
+    const Executor executor =
+        is_auto ? on_cpu({.threads = placement.threads.value_or(0)}) : executor_for(placement);
     const auto in_one_call = [&](const auto& read) {
       if (destination == nullptr) return;
       const Array in = source.reading(read);
-      destination->save(computation.run(executor, in), columns_of_result(in, computation));
+      destination->save(computation.run(is_auto ? executor_for(placement) : executor, in),
+                        columns_of_result(in, computation));
     };
 
     Input input = source.reading([&] { return Input(source.path); });
@@ -90,7 +95,10 @@ Status compute(const Source& source, const Computation& computation, const Place
         fail("--mpi: each rank reads its own share of a .npy file, and {} is not one", source.name());
       return in_one_call([&] { return load(input, source); });
     }
-    const NpyHeader header = source.reading([&] { return read_npy_header(input, source.two_byte_items); });
+    const NpyHeader header = source.reading([&] {
+      source.check_fits_npy();
+      return read_npy_header(input, source.two_byte_items);
+    });
     team.check_same("what " + source.name() + " holds", describe(header));
     if (element_count(header.shape) == 0 || (team.size() == 1 && fits(header, computation, budget)))
       return in_one_call([&] { return read_npy_elements(input, header); });

@@ -2,12 +2,16 @@
 
 #include <unistd.h>
 
+#include <algorithm>
+#include <array>
 #include <filesystem>
 
 #include "status.hpp"
 
 namespace treefold::cli {
 namespace {
+
+constexpr auto format_names = std::to_array<std::string_view>({"npy", "txt", "csv", "tsv"});
 
 OutputFormat format_for(const std::optional<std::string>& path) {
   if (!path) return OutputFormat::txt;
@@ -21,13 +25,12 @@ OutputFormat format_for(const std::optional<std::string>& path) {
 
 }  // namespace
 
+std::string_view name(OutputFormat format) { return format_names.at(static_cast<std::size_t>(format)); }
+
 std::optional<OutputFormat> parse_output_format(std::string_view name) {
-  const std::string lower = lower_case(name);
-  if (lower == "npy") return OutputFormat::npy;
-  if (lower == "txt") return OutputFormat::txt;
-  if (lower == "csv") return OutputFormat::csv;
-  if (lower == "tsv") return OutputFormat::tsv;
-  return std::nullopt;
+  const auto* found = std::ranges::find(format_names, lower_case(name));
+  if (found == format_names.end()) return std::nullopt;
+  return static_cast<OutputFormat>(found - format_names.begin());
 }
 
 std::optional<TextStyle> Target::text_style() const {

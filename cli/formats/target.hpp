@@ -11,6 +11,7 @@ namespace treefold::cli {
 
 enum class OutputFormat { npy, txt, csv, tsv };
 
+std::string_view name(OutputFormat format);
 // In either case.
 std::optional<OutputFormat> parse_output_format(std::string_view name);
 

@@ -1,5 +1,4 @@
 find_package(Threads REQUIRED)
-target_sources(treefold_files PRIVATE ../io/interruption.cpp)
 target_sources(treefold_commands PRIVATE
   arrangement.cpp box.cpp estimate.cpp options.cpp plan.cpp problem.cpp progress_bar.cpp reader.cpp resources.cpp
   ring.cpp schedule.cpp stream.cpp stored_array.cpp team.cpp worker.cpp writer.cpp)

@@ -46,7 +46,7 @@ SAVED_AS = {
     "no last newline": CLEAN[:-1],
     "DOS's end of file": CLEAN + "\x1a",
     "blank lines": ("\n" + CLEAN).replace("\n", "\n \n"),
-    "rows of delimiters": CLEAN.replace("\n", '\n,,\n"","",""\n'),
+    "rows of delimiters": ",,\n" + CLEAN + ',,\n"","",""\n',
     "trailing delimiters": CLEAN.replace("\n", ",,\n"),
     "trailing delimiters below the header": "a,größe €,c\n" + ROWS.replace("\n", ",\n"),
     "an empty first column": "".join(f",{line}\n" for line in CLEAN.splitlines()),
@@ -61,6 +61,12 @@ SAVED_AS = {
     "Unicode signs and spaces": CLEAN.replace("-", "\u2212").replace(",8", ",\u00a0+8\u202f"),
     "exponents": CLEAN.replace("900", "9.0D+02").replace("1.5", "15e-1"),
 }
+
+
+def test_a_row_of_empty_cells_between_others_is_not_dropped_silently():
+    result = run("reduce", "-", "--op", "count", input=b"a,b\n1,2\n\n,\n3,4\n,\n5,6\n")
+    assert (result.returncode, result.stdout) == (0, b"6\n")
+    assert b"line 4 has only empty cells" in result.stderr
 
 
 @pytest.mark.parametrize("form", SAVED_AS)

@@ -105,7 +105,7 @@ def test_a_descriptor_path_reaches_the_open_file(old):
         ("loop", "symbolic links"),
         ("n" * 256, "too long"),
         ("", "empty"),
-        ("out.csv", "writes .npy, not .csv"),
+        ("out.npz", "not .npz"),
     ],
 )
 @pytest.mark.usefixtures("old")

@@ -2,6 +2,8 @@
 // times as long, and then it goes on.
 #include "formats/table/rows.hpp"
 
+#include <utility>
+
 #include "formats/table/plain_cells.hpp"
 #include "status.hpp"
 
@@ -18,14 +20,23 @@ class Reader {
         plain_(form),
         position_{.line = lines.number() + 1} {}
 
-  void read() {
-    while (find_row()) {
+  void read(Warnings& warnings) {
+    std::int64_t first_between = 0;
+    for (bool after_a_row = false; find_row(); after_a_row = true) {
+      if (const std::int64_t line = std::exchange(of_empty_cells_, 0); after_a_row && first_between == 0)
+        first_between = line;
       do {
         const std::int64_t line = position_.line;
         position_ = plain_.read(position_, end_, next_dropped_, notation_.settled_mark(), values_);
         if (position_.line != line && position_.column == 0) break;
       } while (read_cell());
     }
+    // A spreadsheet saves a blank row just as pandas saves one whose every value is missing.
+    if (first_between == 0) return;
+    warnings.push_back(
+        formatted("line {} has only empty cells, so it is left out, as is any like it; write NA in one to "
+                  "make it a row of NaNs",
+                  first_between));
   }
 
  private:
@@ -37,6 +48,11 @@ class Reader {
     const std::string_view text = lines_.ahead(bytes);
     position_.at = start_ = text.data();
     end_ = text.data() + text.size();
+  }
+
+  [[nodiscard]] bool has_a_delimiter(std::string_view text) const {
+    return form_.dialect.delimiter != blanks && form_.columns.width > 1 &&
+           cut_line(text).find(form_.dialect.delimiter) != text.npos;
   }
 
   // Passes over blank lines, comments and dropped lines. False at the end of the file.
@@ -51,6 +67,8 @@ class Reader {
           form_.check_comment(text, position_.line);
         } else if (!form_.dialect.is_blank(text)) {
           return true;
+        } else if (of_empty_cells_ == 0 && has_a_delimiter(text)) {
+          of_empty_cells_ = position_.line;
         }
       }
       cut_line(text);
@@ -116,12 +134,13 @@ class Reader {
   const char* start_ = nullptr;  // of the text that `lines_` last gave
   const char* end_ = nullptr;
   std::int64_t next_dropped_ = 0;
+  std::int64_t of_empty_cells_ = 0;  // the first such line since the last row, if any
 };
 
 }  // namespace
 
-void read_rows(Lines& lines, const Form& form, Notation& notation, Values& values) {
-  Reader(lines, form, notation, values).read();
+void read_rows(Lines& lines, const Form& form, Notation& notation, Values& values, Warnings& warnings) {
+  Reader(lines, form, notation, values).read(warnings);
 }
 
 }  // namespace treefold::cli

@@ -9,6 +9,6 @@
 namespace treefold::cli {
 
 // Adds the chosen cells of all the remaining lines to `values`.
-void read_rows(Lines& lines, const Form& form, Notation& notation, Values& values);
+void read_rows(Lines& lines, const Form& form, Notation& notation, Values& values, Warnings& warnings);
 
 }  // namespace treefold::cli

@@ -31,7 +31,7 @@ Array read_table(Lines& lines, const TableOptions& options, const TableUse& use,
     lines.skip(preamble.size(), std::ranges::count(preamble, '\n'));
   }
   Values values(use);
-  read_rows(lines, form, notation, values);
+  read_rows(lines, form, notation, values, warnings);
   const auto count = static_cast<std::int64_t>(form.selection.count);
   const std::int64_t rows = static_cast<std::int64_t>(values.size()) / count;
   // Any line of words would pass for a header with no rows.
