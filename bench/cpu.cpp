@@ -3,6 +3,7 @@
 #include <oneapi/tbb/blocked_range.h>
 #include <oneapi/tbb/parallel_reduce.h>
 #include <oneapi/tbb/parallel_scan.h>
+#include <oneapi/tbb/version.h>
 
 #include <algorithm>
 #include <chrono>
@@ -11,6 +12,7 @@
 #include <numeric>
 #include <thread>
 
+#include "cpu_eigen.hpp"
 #include "cpu_rig.hpp"
 #include "report.hpp"
 #include "treefold/treefold.hpp"
@@ -162,9 +164,11 @@ void run_lines(Report& report) {
 
 void run_cpu(Report& report) {
   report.describe("cpu", devices().front().description);
-  run_lines(report);
-  run_cpu_segments(report);
-  run_cpu_products(report);
+  report.describe("oneTBB", std::to_string(TBB_VERSION_MAJOR) + "." + std::to_string(TBB_VERSION_MINOR));
+  report.describe("Eigen", eigen_version());
+  report.attempt("the CPU's sums and scans", [&] { run_lines(report); });
+  report.attempt("the CPU's segments", [&] { run_cpu_segments(report); });
+  report.attempt("the CPU's products", [&] { run_cpu_products(report); });
 }
 
 }  // namespace treefold::bench

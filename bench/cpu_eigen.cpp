@@ -34,4 +34,9 @@ void eigen_matvec(const CsrPattern& pattern, const double* values, const double*
            x, y);
 }
 
+const char* eigen_version() {
+  return EIGEN_MAKESTRING(EIGEN_WORLD_VERSION) "." EIGEN_MAKESTRING(EIGEN_MAJOR_VERSION) "." EIGEN_MAKESTRING(
+      EIGEN_MINOR_VERSION);
+}
+
 }  // namespace treefold::bench

@@ -15,4 +15,6 @@ void eigen_matvec(const T* matrix, std::int64_t rows, std::int64_t columns, Majo
 
 void eigen_matvec(const CsrPattern& pattern, const double* values, const double* x, double* y, int threads);
 
+const char* eigen_version();
+
 }  // namespace treefold::bench

@@ -7,6 +7,7 @@
 
 #include "cub_peers.hpp"
 #include "cuda_rig.hpp"
+#include "newest_cub.hpp"
 #include "shapes.hpp"
 
 namespace treefold::bench {
@@ -174,6 +175,26 @@ Works statistics() {
   return works;
 }
 
+// A mode that fails costs only its own figure.
+Row measure_beside_newest_cub(Report& report, CudaRig& rig, const Work& work) {
+  Row row = rig.measure("cuda/flat", work);
+  for (const CubMode& mode : newest_cub_modes()) {
+    const auto call = work.scan ? mode.scan : mode.sum;
+    if (call == nullptr) continue;
+    try {
+      rig.measure_flat_peer(row, mode.name, work, call);
+    } catch (const std::exception& error) {
+      report.note_failure(mode.name, error.what());
+      static_cast<void>(cudaGetLastError());
+    }
+  }
+  return row;
+}
+
+std::string cuda_version() {
+  return std::to_string(CUDART_VERSION / 1000) + "." + std::to_string(CUDART_VERSION % 1000 / 10);
+}
+
 }  // namespace
 
 void run_cuda(Report& report) {
@@ -181,13 +202,18 @@ void run_cuda(Report& report) {
   report.describe("gpu", gpu.available ? gpu.description : "none: " + gpu.description);
   if (!gpu.available) return;
   CudaRig rig;
+  report.describe("cuda", cuda_version());
   report.describe("cub", cub_version());
+  if (!newest_cub_version().empty()) report.describe("newest_cub", newest_cub_version());
   report.describe("copy_gb_per_s", std::to_string(std::lround(rig.copy_rate() / 1e3)));
   const auto run = [&](const std::string& group, const Works& works) {
-    if (!report.wants(group)) return;
-    for (const Work& work : works) report.add(rig.measure(group, work));
+    report.run(group, [&] {
+      for (const Work& work : works) report.add(rig.measure(group, work));
+    });
   };
-  run("cuda/flat", flat_sizes());
+  report.run("cuda/flat", [&] {
+    for (const Work& work : flat_sizes()) report.add(measure_beside_newest_cub(report, rig, work));
+  });
   run("cuda/shapes", thirteen_shapes());
   run("cuda/random", random_shapes());
   run("cuda/views", random_views());
@@ -197,8 +223,8 @@ void run_cuda(Report& report) {
   run("cuda/statistics", statistics());
   run_ragged(report, rig);
   run_products(report, rig);
-  if (report.wants("cuda/series")) run_series(report, rig);
-  if (report.wants("cuda/collectives")) run_collectives(report, rig);
+  report.run("cuda/series", [&] { run_series(report, rig); });
+  report.run("cuda/collectives", [&] { run_collectives(report, rig); });
 }
 
 }  // namespace treefold::bench

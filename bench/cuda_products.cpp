@@ -80,16 +80,16 @@ void run_products(Report& report, CudaRig& rig) {
   const auto run_dense = [&](DType type, const Dims& shape) {
     for (const bool column_major : {false, true}) report.add(measure_dense(rig, type, shape, column_major));
   };
-  if (report.wants("cuda/matvec")) {
+  report.run("cuda/matvec", [&] {
     for (const Dims& shape :
          {Dims{16384, 16384}, {4194304, 64}, {64, 4194304}, {261378, 1027}, {1048576, 256}, {26843545, 10}})
       run_dense(DType::float32, shape);
     run_dense(DType::float64, {8192, 16384});
     run_dense(DType::float16, {16384, 32768});
-  }
-  if (report.wants("cuda/csr")) {
+  });
+  report.run("cuda/csr", [&] {
     for (const Sparsity sparsity : every_sparsity) measure_sparse(report, rig, sparsity);
-  }
+  });
 }
 
 }  // namespace treefold::bench

@@ -164,23 +164,25 @@ void measure_scatter(Report& report, CudaRig& rig, const Scatter& scatter) {
 
 void run_ragged(Report& report, CudaRig& rig) {
   if (report.wants("cuda/segments") || report.wants("cuda/keys")) {
-    for (const NamedOffsets& named : segment_mixes(elements)) {
-      Mix mix(rig, named);
-      for (const bool scan : {false, true}) {
-        if (report.wants("cuda/segments")) report.add(mix.by_offsets(scan));
-        if (report.wants("cuda/keys")) report.add(mix.by_keys(scan));
+    report.attempt("cuda/segments or cuda/keys", [&] {
+      for (const NamedOffsets& named : segment_mixes(elements)) {
+        Mix mix(rig, named);
+        for (const bool scan : {false, true}) {
+          if (report.wants("cuda/segments")) report.add(mix.by_offsets(scan));
+          if (report.wants("cuda/keys")) report.add(mix.by_keys(scan));
+        }
       }
-    }
+    });
   }
-  if (report.wants("cuda/features")) {
+  report.run("cuda/features", [&] {
     for (const std::int64_t features : {3, 64}) {
       for (const bool scan : {false, true}) report.add(measure_features(rig, scan, features));
     }
-  }
-  if (report.wants("cuda/scatter")) {
+  });
+  report.run("cuda/scatter", [&] {
     for (const Scatter& scatter : {Scatter{16}, {1024}, {1 << 20}, {1 << 20, 1, true}, {1 << 18, 64}})
       measure_scatter(report, rig, scatter);
-  }
+  });
 }
 
 }  // namespace treefold::bench

@@ -6,7 +6,6 @@
 #include <stdexcept>
 #include <vector>
 
-#include "cub_peers.hpp"
 #include "treefold/core/number.hpp"
 
 namespace treefold::bench {
@@ -202,7 +201,7 @@ void CudaRig::measure(Row& row, DType type, std::int64_t results, const PoolCall
   row.times.emplace_back("floor", static_cast<double>(row.bytes) / copy_rate_);
 }
 
-void CudaRig::measure_peer(Row& row, const std::string& name, const PoolCall& call) {
+void CudaRig::require_close(const std::string& name, const Row& row, const PoolCall& call) {
   fetch(0, bytes_of(result_type_, results_), call);
   double largest = 0;
   double error = 0;
@@ -215,8 +214,36 @@ void CudaRig::measure_peer(Row& row, const std::string& name, const PoolCall& ca
     largest = std::max(largest, std::abs(expected));
     error = std::max(error, std::isnan(difference) ? HUGE_VAL : difference);
   }
-  if (error > largest / 100) throw std::runtime_error(name + " gave other results for " + row.note);
+  if (error > largest / 100)
+    throw std::runtime_error(name + " gave other results for " + row.note + " " + to_string(Dims(row.shape)));
+}
+
+void CudaRig::measure_peer(Row& row, const std::string& name, const PoolCall& call) {
+  require_close(name, row, call);
   row.times.emplace_back(name, microseconds([&] { call(gpu_, in_.data(), out_.data()); }));
+}
+
+CubCall CudaRig::cub_call(const Work& work, std::int64_t slice) {
+  return {work.scan,
+          work.op,
+          work.in,
+          out_type(work),
+          in_.data() + slice,
+          out_.data() + slice,
+          static_cast<int>(element_count(work.shape)),
+          cub_temporary_.data(),
+          cub_temporary_.size_bytes(),
+          stream_.get()};
+}
+
+void CudaRig::measure_flat_peer(Row& row, const std::string& name, const Work& work,
+                                cudaError_t (*peer)(CubCall)) {
+  const auto call = [&](std::int64_t slice) { check(peer(cub_call(work, slice))); };
+  result_type_ = out_type(work);
+  results_ = element_count(out_shape(work));
+  require_close(name, row,
+                [&](const Executor& /*gpu*/, const std::uint8_t* /*in*/, std::uint8_t* /*out*/) { call(0); });
+  row.times.emplace_back(name, microseconds(bytes_of(work.in, element_count(work.shape)), call));
 }
 
 Row CudaRig::measure(const std::string& group, const Work& work) {
@@ -247,11 +274,7 @@ Row CudaRig::measure(const std::string& group, const Work& work) {
                          }));
   row.times.emplace_back("floor", static_cast<double>(row.bytes) / copy_rate_);
 
-  const auto call_cub = [&](std::int64_t slice) {
-    return run_cub({work.scan, work.op, work.in, out_type(work), in_.data() + slice, out_.data() + slice,
-                    static_cast<int>(count), cub_temporary_.data(), cub_temporary_.size_bytes(),
-                    stream_.get()});
-  };
+  const auto call_cub = [&](std::int64_t slice) { return run_cub(cub_call(work, slice)); };
   const bool flat = work.shape.size() == 1 && !work.reverse && work.in_shift == 0 && work.out_shift == 0 &&
                     !work.two_inputs && !work.skip_nan && work.flipped.empty();
   if (flat && call_cub(0) != cudaErrorNotSupported) {

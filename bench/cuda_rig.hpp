@@ -11,6 +11,7 @@
 #include <string>
 #include <vector>
 
+#include "cub_peers.hpp"
 #include "report.hpp"
 #include "treefold/treefold.hpp"
 
@@ -54,6 +55,8 @@ class CudaRig {
   CudaRig();
 
   [[nodiscard]] Row measure(const std::string& group, const Work& work);
+  // After that, a CUB call on the same flat work, timed in the same way. Throws unless its results are close.
+  void measure_flat_peer(Row& row, const std::string& name, const Work& work, cudaError_t (*peer)(CubCall));
 
   // Any call on the pools, which hold random `type`s. It must read far more than L2 holds, and write
   // `results`.
@@ -82,6 +85,8 @@ class CudaRig {
   void fill_input(DType type);
   [[nodiscard]] double microseconds(std::int64_t slice_bytes, const Call& call) const;
   [[nodiscard]] bool matches_cpu(std::int64_t first, std::int64_t out_bytes, const PoolCall& call);
+  void require_close(const std::string& name, const Row& row, const PoolCall& call);
+  [[nodiscard]] CubCall cub_call(const Work& work, std::int64_t slice);
   void fetch(std::int64_t first, std::int64_t out_bytes, const PoolCall& call);
 
   std::unique_ptr<CUstream_st, Destroy<cudaStreamDestroy>> stream_;

@@ -1,7 +1,6 @@
 // Times treefold beside its peers, checking every result. docs/performance.md has the method.
 #include <CLI/CLI.hpp>
 #include <exception>
-#include <fstream>
 #include <iostream>
 
 #include "report.hpp"
@@ -9,7 +8,9 @@
 namespace {
 
 int run(int argc, char** argv) {
-  CLI::App app("Times treefold beside its peers. Exit status 1 means a wrong result.");
+  CLI::App app(
+      "Times treefold beside its peers. Exit status 1 means a wrong result, 2 a failure, "
+      "and 3 that nothing asked for can run here.");
   std::vector<std::string> groups;
   std::string path;
   app.add_option("groups", groups,
@@ -17,7 +18,8 @@ int run(int argc, char** argv) {
   app.add_option("--json", path, "Write the timings to this file");
   CLI11_PARSE(app, argc, argv);
 
-  treefold::bench::Report report(groups);
+  treefold::bench::Report report(groups, path);
+  report.save();
 #if TREEFOLD_BENCH_CUDA
   if (report.wants("cuda")) treefold::bench::run_cuda(report);
 #endif
@@ -25,9 +27,11 @@ int run(int argc, char** argv) {
   if (report.wants("opencl")) treefold::bench::run_opencl(report);
 #endif
   if (report.wants("cpu")) treefold::bench::run_cpu(report);
-  if (report.empty()) throw std::runtime_error("no such group can run here");
-  if (!path.empty() && !(std::ofstream(path) << report.json() << std::flush)) {
-    throw std::runtime_error("cannot write " + path);
+  report.save();
+  if (report.failed()) return 2;
+  if (report.empty()) {
+    std::cerr << "treefold_bench: no such group can run here\n";
+    return 3;
   }
   return report.all_correct() ? 0 : 1;
 }

@@ -1,6 +1,6 @@
 // Times a sum over MPI ranks against the usual way: a local sum, and then MPI_Allreduce. Each rank has one
 // thread.
-//   mpirun -n 16 treefold_bench_mpi
+//   mpirun -n 16 treefold_bench_mpi [timings.json]
 #include <algorithm>
 #include <cstdio>
 #include <exception>
@@ -8,6 +8,8 @@
 #include <vector>
 
 #include <treefold/mpi.hpp>
+
+#include "report.hpp"
 
 namespace tf = treefold;
 
@@ -48,7 +50,7 @@ double sum_on_one_rank(std::int64_t length) {
 }
 
 // With `shift`, the shares start at odd places, which takes the most blocks.
-bool compare(std::int64_t length, std::int64_t shift, int rank, int ranks) {
+void compare(tf::bench::Report& report, std::int64_t length, std::int64_t shift, int rank, int ranks) {
   const auto first_of = [&](int which) {
     return which % ranks == 0
                ? which / ranks * length
@@ -75,12 +77,22 @@ bool compare(std::int64_t length, std::int64_t shift, int rank, int ranks) {
         tf::scan(cpu, mine, scanned, tf::sum, {.initial = rank == 0 ? 0 : before});
       },
   });
-  if (rank > 0) return true;
-  const bool right = total == sum_on_one_rank(length);
-  std::printf("%10ld %-8s %12.1f %12.1f %6.2f %12.1f %12.1f %6.2f%s\n", length,
-              shift == 0 ? "even" : "uneven", times[0], times[1], times[0] / times[1], times[2], times[3],
-              times[2] / times[3], right ? "" : " WRONG");
-  return right;
+  tf::mpi::scan(MPI_COMM_WORLD, cpu, mine, scanned, tf::sum);
+  double last = scanned.back();
+  MPI_Bcast(&last, 1, MPI_DOUBLE, ranks - 1, MPI_COMM_WORLD);
+  if (rank > 0) return;
+  tf::bench::Row row = {.group = "mpi",
+                        .call = "reduce",
+                        .dtype = "float64",
+                        .shape = {length},
+                        .note = shift == 0 ? "even" : "uneven",
+                        .correct = total == sum_on_one_rank(length),
+                        .times = {{"treefold", times[0]}, {"the usual way", times[1]}}};
+  report.add(row);
+  row.call = "scan";
+  row.correct = last == total;
+  row.times = {{"treefold", times[2]}, {"the usual way", times[3]}};
+  report.add(row);
 }
 
 }  // namespace
@@ -91,16 +103,14 @@ int main(int count, char** arguments) try {
   int ranks = 0;
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   MPI_Comm_size(MPI_COMM_WORLD, &ranks);
-  if (rank == 0) {
-    std::printf("%d ranks, float64, microseconds\n%10s %-8s %12s %12s %6s %12s %12s %6s\n", ranks, "length",
-                "split", "allreduce", "usual", "ratio", "scan", "usual", "ratio");
-  }
-  bool right = true;
+  tf::bench::Report report({}, count > 1 && rank == 0 ? arguments[1] : "");
+  if (rank == 0) report.describe("ranks", std::to_string(ranks));
   for (const int bits : {16, 22, 28}) {
-    for (const int shift : {0, 37}) right &= compare(std::int64_t{1} << bits, shift, rank, ranks);
+    for (const int shift : {0, 37}) compare(report, std::int64_t{1} << bits, shift, rank, ranks);
   }
+  report.save();
   MPI_Finalize();
-  return right ? 0 : 1;
+  return report.all_correct() ? 0 : 1;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "treefold_bench_mpi: %s\n", error.what());
   return MPI_Abort(MPI_COMM_WORLD, 2);

@@ -1,5 +1,6 @@
 // What is timed on the first OpenCL device.
 #include <algorithm>
+#include <boost/version.hpp>
 #include <chrono>
 #include <cmath>
 #include <cstring>
@@ -196,11 +197,13 @@ void run_opencl(Report& report) {
       *std::ranges::find_if(all, [](const Device& device) { return device.name.starts_with("opencl"); });
   report.describe("opencl", first.description);
   if (!first.available) return;
+  report.describe("Boost",
+                  std::to_string(BOOST_VERSION / 100000) + "." + std::to_string(BOOST_VERSION / 100 % 1000));
   Bench bench(report, on_opencl());
-  if (report.wants("opencl/flat")) bench.flat();
-  if (report.wants("opencl/shapes")) bench.shapes();
-  if (report.wants("opencl/ragged")) bench.ragged();
-  if (report.wants("opencl/products")) bench.products();
+  report.run("opencl/flat", [&] { bench.flat(); });
+  report.run("opencl/shapes", [&] { bench.shapes(); });
+  report.run("opencl/ragged", [&] { bench.ragged(); });
+  report.run("opencl/products", [&] { bench.products(); });
 }
 
 }  // namespace treefold::bench

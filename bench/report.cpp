@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <fstream>
 #include <nlohmann/json.hpp>
+#include <stdexcept>
 
 #include "treefold/core/dims.hpp"
 
@@ -36,6 +38,31 @@ void Report::add(const Row& row) {
   }
   std::puts(row.correct ? "" : "  WRONG RESULT");
   std::fflush(stdout);
+}
+
+void Report::attempt(const std::string& what, const std::function<void()>& work) {
+  const std::size_t rows_before = rows_.size();
+  try {
+    work();
+  } catch (const std::exception& error) {
+    rows_.resize(rows_before);
+    note_failure(what, error.what());
+  }
+  save();
+}
+
+void Report::run(const std::string& group, const std::function<void()>& work) {
+  if (wants(group)) attempt(group, work);
+}
+
+void Report::note_failure(const std::string& what, const std::string& reason) {
+  failed_ = true;
+  std::fprintf(stderr, "%s FAILED: %s\n", what.c_str(), reason.c_str());
+}
+
+void Report::save() const {
+  if (!path_.empty() && !(std::ofstream(path_) << json() << std::flush))
+    throw std::runtime_error("cannot write " + path_);
 }
 
 bool Report::all_correct() const { return std::ranges::all_of(rows_, &Row::correct); }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <string>
 #include <string_view>
@@ -28,20 +29,33 @@ struct Row {
 
 class Report {
  public:
-  explicit Report(std::vector<std::string> prefixes) : prefixes_(std::move(prefixes)) {}
+  // The JSON goes to `path`, unless that is empty.
+  Report(std::vector<std::string> prefixes, std::string path)
+      : prefixes_(std::move(prefixes)), path_(std::move(path)) {}
 
   // Whether the command line asked for this group.
   [[nodiscard]] bool wants(std::string_view group) const;
   // Records a fact about the machine or the build.
   void describe(const std::string& key, const std::string& value);
   void add(const Row& row);
+  // Does the work, and saves. If it throws, its rows are dropped, since part of a group would mislead, and
+  // the failure is noted.
+  void attempt(const std::string& what, const std::function<void()>& work);
+  // The same, if the group is wanted.
+  void run(const std::string& group, const std::function<void()>& work);
+  void note_failure(const std::string& what, const std::string& reason);
+  void save() const;
 
   [[nodiscard]] bool all_correct() const;
+  [[nodiscard]] bool failed() const { return failed_; }
   [[nodiscard]] bool empty() const { return rows_.empty(); }
-  [[nodiscard]] std::string json() const;
 
  private:
+  [[nodiscard]] std::string json() const;
+
   std::vector<std::string> prefixes_;
+  std::string path_;
+  bool failed_ = false;
   std::map<std::string, std::string> machine_;
   std::vector<Row> rows_;
 };
