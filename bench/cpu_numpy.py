@@ -1,19 +1,13 @@
-"""Times NumPy on the one-thread CPU sums in treefold_bench's JSON, and prints the ratios.
+"""Times NumPy on the one-thread sums of cpu/flat and cpu/shapes, which must be stored already."""
 
-Run it on the machine that wrote the file:
-
-    treefold_bench cpu --json cpu.json && python3 bench/cpu_numpy.py cpu.json
-"""
-
+import argparse
 import math
 import timeit
+from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
-from timings import Row, rows_named_in_arguments
-
-
-def is_one_thread_sum(row: Row) -> bool:
-    return row.group.startswith("cpu/") and (row.call, row.op, row.threads) == ("reduce", "sum", 1)
+from store import Group, Row, load_if_any, record, show
 
 
 def numpy_microseconds(work: Row) -> float:
@@ -26,12 +20,19 @@ def numpy_microseconds(work: Row) -> float:
 
 
 def main() -> None:
-    sums = rows_named_in_arguments(__doc__, "cpu", is_one_thread_sum)
-    print(f"{'shape':<20}{'axis':>5}{'treefold us':>14}{'NumPy us':>14}  against NumPy {np.__version__}")
-    for work in sums:
-        peer = numpy_microseconds(work)
-        ours = work.microseconds
-        print(f"{work.shape!s:<20}{work.axis:>5}{ours:>14.1f}{peer:>14.1f}  {peer / ours:.2f} x", flush=True)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("results", type=Path, help="this machine's stored results")
+    path = parser.parse_args().results
+    groups = [group for name, group in load_if_any(path).items() if name in ("cpu/flat", "cpu/shapes")]
+    if not groups:
+        raise SystemExit("there is nothing to compare; measure cpu/flat and cpu/shapes first")
+    rows = [
+        show(replace(row, figures={"treefold": row.figures["treefold"], "NumPy": numpy_microseconds(row)}))
+        for group in groups
+        for row in group.rows
+        if row.call == "reduce"
+    ]
+    record(path, "cpu/numpy", Group(groups[0].facts | {"NumPy": np.__version__}, rows))
 
 
 if __name__ == "__main__":

@@ -1,15 +1,12 @@
-"""Times PyTorch's index_add_ on the scatter-adds in treefold_bench's JSON, and prints the ratios.
+"""Times PyTorch's index_add_ on the scatter-adds of cuda/scatter, which must be stored already."""
 
-Run it on the GPU that wrote the file:
-
-    treefold_bench cuda/scatter --json gpu.json && python3 bench/cuda_torch.py gpu.json
-"""
-
+import argparse
 import statistics
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from importlib.util import find_spec
+from pathlib import Path
 
-import torch
-from timings import Row, rows_named_in_arguments
+from store import Group, Row, load_if_any, record, show
 
 
 @dataclass(frozen=True)
@@ -28,6 +25,8 @@ def scatter_of(row: Row) -> Scatter:
 
 def torch_microseconds(work: Scatter, deterministic: bool) -> float:
     """The median of three calls after a first, each of which clears its output, as treefold's need not."""
+    import torch
+
     features = (work.features,) if work.features > 1 else ()
     values = torch.rand((work.values, *features), device="cuda") * 2 - 1
     keys = torch.randint(work.groups, (work.values,), device="cuda")
@@ -47,18 +46,26 @@ def torch_microseconds(work: Scatter, deterministic: bool) -> float:
 
 
 def main() -> None:
-    rows = rows_named_in_arguments(__doc__, "cuda/scatter", lambda row: row.group == "cuda/scatter")
-    peers: dict[Scatter, list[float]] = {}
-    print(f"Microseconds, and treefold's speed as a multiple of PyTorch {torch.__version__}'s")
-    print(f"{'shape':<16}{'keys':<32}{'treefold':>10}{'atomics':>22}{'deterministic':>22}")
-    for row in rows:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("results", type=Path, help="this machine's stored results")
+    path = parser.parse_args().results
+    ours = load_if_any(path).get("cuda/scatter")
+    if ours is None or find_spec("torch") is None:
+        print("skipped: it needs PyTorch, and the results of cuda/scatter")
+        return
+    import torch
+
+    peers: dict[Scatter, dict[str, float]] = {}
+    rows = []
+    for row in ours.rows:
         work = scatter_of(row)
         if work not in peers:
+            peers[work] = {"atomics": torch_microseconds(work, False)}
             # With one hot key, the deterministic mode takes many seconds a call.
-            modes = (False,) if work.hot else (False, True)
-            peers[work] = [torch_microseconds(work, deterministic) for deterministic in modes]
-        ratios = "".join(f"{peer:>12.0f}{peer / row.microseconds:>8.2f} x" for peer in peers[work])
-        print(f"{row.shape!s:<16}{row.note:<32}{row.microseconds:>10.0f}{ratios}", flush=True)
+            if not work.hot:
+                peers[work]["deterministic"] = torch_microseconds(work, True)
+        rows.append(show(replace(row, figures={"treefold": row.figures["treefold"], **peers[work]})))
+    record(path, "cuda/scatter-torch", Group(ours.facts | {"PyTorch": str(torch.__version__)}, rows))
 
 
 if __name__ == "__main__":

@@ -1,26 +1,20 @@
-"""Times treefold from Python beside NumPy, PyTorch, CuPy and JAX, whichever are installed.
-
-Given treefold_bench's JSON from the same machine, it also gives each time over that from C++:
-
-    treefold_bench cuda/shapes --json gpu.json && python3 bench/frameworks.py gpu.json
-"""
+"""Times treefold from Python beside NumPy, PyTorch, CuPy and JAX, whichever are installed."""
 
 import argparse
 import math
-import os
 import statistics
 import time
 import timeit
+import traceback
 from collections.abc import Callable, Iterator
-from contextlib import suppress
-from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import treefold as tf
-from timings import read_rows
+from array_libraries import Library, is_installed, library
+from store import Group, Row, record, show
 
 LARGE = 2**28
 SHAPES = [
@@ -42,45 +36,8 @@ SHAPES = [
 SKIPPED = {("PyTorch", "cumsum", (89478485, 3), 0)}
 
 
-@dataclass(frozen=True)
-class Framework:
-    name: str
-    module: Any
-    put: Callable[[Any], Any]
-    fetch: Callable[[Any], Any]
-    wait: Callable[[Any], object]
-
-
-def host_frameworks() -> Iterator[Framework]:
-    yield Framework("NumPy", np, np.asarray, np.asarray, id)
-    with suppress(ImportError):
-        import torch
-
-        yield Framework("PyTorch CPU", torch, torch.from_numpy, np.asarray, id)
-
-
-def gpu_frameworks() -> Iterator[Framework]:
-    if not tf.devices()[1].available:
-        return
-    with suppress(ImportError):
-        import torch
-
-        yield Framework(
-            "PyTorch",
-            torch,
-            lambda x: torch.from_numpy(x).cuda(),
-            lambda x: x.cpu().numpy(),
-            lambda _: torch.cuda.synchronize(),
-        )
-    with suppress(ImportError):
-        import cupy
-
-        yield Framework("CuPy", cupy, cupy.asarray, cupy.asnumpy, lambda _: cupy.cuda.Device().synchronize())
-    with suppress(ImportError):
-        os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
-        import jax
-
-        yield Framework("JAX", jax.numpy, jax.device_put, np.asarray, jax.block_until_ready)
+CALLS = {"sum": "reduce", "cumsum": "scan"}
+ON_GPU = [("PyTorch", True), ("CuPy", True), ("JAX", True)]
 
 
 def microseconds(call: Callable[[], Any], wait: Callable[[Any], object]) -> float:
@@ -100,44 +57,42 @@ def microseconds(call: Callable[[], Any], wait: Callable[[Any], object]) -> floa
     )
 
 
-def checked(framework: Framework, result: Any, expected: Any) -> None:
-    if not np.array_equal(framework.fetch(result), expected):
-        raise SystemExit(f"treefold gave a wrong result for {framework.name}")
-
-
-def time_tiny_calls(framework: Framework) -> None:
-    x = framework.put(np.arange(12, dtype=np.float32).reshape(3, 4))
-    for name in ("sum", "cumsum"):
+def time_tiny_calls(label: str, peer: Library) -> Iterator[Row]:
+    x = peer.put(np.arange(12, dtype=np.float32).reshape(3, 4))
+    for name, call in CALLS.items():
         ours, theirs = (
-            microseconds(partial(getattr(module, name), x, 1), framework.wait)
-            for module in (tf, framework.module)
+            microseconds(partial(getattr(module, name), x, 1), peer.wait) for module in (tf, peer.module)
         )
-        print(f"tiny {name} {framework.name}: {ours:.1f} us, {ours / theirs:.2f} x its own time", flush=True)
+        yield Row(call, {"treefold": ours, "peer": theirs}, shape=(3, 4), axis=1, note=label)
 
 
-def time_shapes(frameworks: list[Framework], from_cpp: dict[tuple[str, tuple[int, ...], int], float]) -> None:
-    host = np.random.default_rng(1).random(LARGE, np.float32) * 2 - 1
-    pools = [framework.put(host) for framework in frameworks]
+@cache
+def large_input() -> Any:
+    return np.random.default_rng(1).random(LARGE, np.float32) * 2 - 1
+
+
+@cache
+def totals_on_cpu(shape: tuple[int, ...], axis: int) -> Any:
+    return tf.sum(large_input()[: math.prod(shape)].reshape(shape), axis)
+
+
+def time_shapes(label: str, peer: Library) -> Iterator[Row]:
+    pool = peer.put(large_input())
     for shape, axis in SHAPES:
         size = math.prod(shape)
-        totals = tf.sum(host[:size].reshape(shape), axis)
-        for name, call in (("sum", "reduce"), ("cumsum", "scan")):
-            line = f"{name} {shape} axis {axis}:"
-            for framework, pool in zip(frameworks, pools, strict=True):
-                x = pool[:size].reshape(shape)
-                result = getattr(tf, name)(x, axis)
-                checked(framework, result if name == "sum" else result[(slice(None),) * axis + (-1,)], totals)
-                ours = microseconds(partial(getattr(tf, name), x, axis), framework.wait)
-                line += f" | {framework.name} {ours:.0f} us"
-                if (call, shape, axis) in from_cpp:
-                    line += f", {ours / from_cpp[call, shape, axis]:.2f} x C++"
-                if (framework.name, name, shape, axis) not in SKIPPED:
-                    theirs = microseconds(partial(getattr(framework.module, name), x, axis), framework.wait)
-                    line += f", {theirs / ours:.2f} x its speed"
-            print(line, flush=True)
+        x = pool[:size].reshape(shape)
+        for name, call in CALLS.items():
+            result = getattr(tf, name)(x, axis)
+            totals = result if name == "sum" else result[(slice(None),) * axis + (-1,)]
+            correct = np.array_equal(peer.fetch(totals), totals_on_cpu(shape, axis))
+            figures = {"treefold": microseconds(partial(getattr(tf, name), x, axis), peer.wait)}
+            if (label, name, shape, axis) not in SKIPPED:
+                figures["peer"] = microseconds(partial(getattr(peer.module, name), x, axis), peer.wait)
+            moved = 4 * (size + (size // shape[axis] if name == "sum" else size))
+            yield Row(call, figures, shape=shape, axis=axis, note=label, bytes=moved, correct=bool(correct))
 
 
-def time_one_thread_against_numpy() -> None:
+def time_one_thread(label: str, peer: Library) -> Iterator[Row]:
     tf.set_num_threads(1)
     pool = np.random.default_rng(1).random(2**26, np.float32)
     flat = [((2**bits,), 0) for bits in (12, 16, 20)]
@@ -155,35 +110,48 @@ def time_one_thread_against_numpy() -> None:
         calls = max(2**22 // x.size, 1)
         ours, theirs = (
             min(timeit.repeat(partial(module.sum, x, axis), number=calls, repeat=3)) / calls
-            for module in (tf, np)
+            for module in (tf, peer.module)
         )
-        print(
-            f"sum {shape} axis {axis}, one thread: {ours * 1e6:.1f} us, {theirs / ours:.2f} x NumPy's speed",
-            flush=True,
+        yield Row(
+            "reduce",
+            {"treefold": 1e6 * ours, "peer": 1e6 * theirs},
+            shape=shape,
+            axis=axis,
+            threads=1,
+            note=label,
         )
-    tf.set_num_threads(0)
+
+
+PARTS = {
+    "tiny": (time_tiny_calls, [("NumPy", False), ("PyTorch", False), *ON_GPU]),
+    "shapes": (time_shapes, ON_GPU),
+    "numpy": (time_one_thread, [("NumPy", False)]),
+}
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("json", type=Path, nargs="?", help="a file that treefold_bench --json wrote")
-    parser.add_argument(
-        "--only", choices=["tiny", "gpu", "cpu"], action="append", help="by default all three"
-    )
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("part", choices=PARTS)
+    parser.add_argument("results", type=Path, help="this machine's stored results, which it adds to")
     options = parser.parse_args()
-    parts = options.only or ["tiny", "gpu", "cpu"]
-    rows = read_rows(options.json) if options.json else []
-    on_gpu = list(gpu_frameworks())
-    if "tiny" in parts:
-        for framework in [*host_frameworks(), *on_gpu]:
-            time_tiny_calls(framework)
-    if "gpu" in parts and on_gpu:
-        time_shapes(
-            on_gpu,
-            {(row.call, row.shape, row.axis): row.microseconds for row in rows if row.group == "cuda/shapes"},
-        )
-    if "cpu" in parts:
-        time_one_thread_against_numpy()
+    timer, peers = PARTS[options.part]
+    cpu, gpu = tf.devices()[:2]
+    group = Group({} if options.part == "shapes" else {"cpu": cpu.description})
+    failed = False
+    for name, on_gpu in peers:
+        if not is_installed(name) or (on_gpu and not gpu.available):
+            continue
+        label = "PyTorch on the CPU" if (name, on_gpu) == ("PyTorch", False) else name
+        try:
+            peer = library(name, on_gpu)
+            group.rows.extend([show(row) for row in timer(label, peer)])
+        except Exception:  # one library's failure must not cost the others' figures
+            traceback.print_exc()
+            failed = True
+            continue
+        group.facts.update({name: peer.version} | ({"gpu": gpu.description} if on_gpu else {}))
+        record(options.results, f"python/{options.part}", group)
+    raise SystemExit(int(failed or not all(row.correct for row in group.rows)))
 
 
 if __name__ == "__main__":
