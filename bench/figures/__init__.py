@@ -1,0 +1,1 @@
+"""Turns the stored results into the tables and charts of the manual."""
