@@ -30,6 +30,10 @@ test_checker() {
   TREEFOLD_BINARY=$root/build-test/treefold pytest tests/checker
 }
 
+test_tree() {
+  TREEFOLD_BINARY=$root/build-test/treefold pytest tests/tree -rs
+}
+
 test_python() {
   PYTHONPATH=$root/build-test/python pytest tests/python -rs
 }
@@ -61,6 +65,7 @@ stage ctest ctest --preset test -j "$jobs"
 stage "the command" test_cli build-test
 stage "the Python package" test_python
 stage "the checker" test_checker
+stage "the manual and the layers" test_tree
 stage install tests/install/check.sh build-test
 stage run.sh env TREEFOLD_WERROR=ON ./run.sh # with the same flags, ccache has most of it
 stage lint scripts/lint.sh build-test

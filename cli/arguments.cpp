@@ -12,12 +12,11 @@
 #include "commands/matvec.hpp"
 #include "formats/numbers.hpp"
 #include "table_arguments.hpp"
+#include "treefold/op_names.hpp"
 
 namespace treefold::cli {
 namespace {
 
-constexpr std::string_view op_names =
-    "sum, prod, min, max, any, all, argmin, argmax, mean, var, std, norm, logsumexp or count";
 constexpr std::string_view dtype_names =
     "bool, int8 to int64, uint8 to uint64, float16, bfloat16, float32, float64, complex64 or complex128";
 constexpr std::string_view format_names = "npy, txt, csv or tsv";
@@ -76,10 +75,11 @@ void add_computation_options(CLI::App& command, Arguments& arguments) {
   command.add_option("FILE", arguments.source.path, "A .npy file or a text table, or - for standard input")
       ->required()
       ->type_name("");
-  add_option(command, "--op", "OP", formatted("{} (default: sum)", op_names), [&](const std::string& text) {
-    computation.op = known(parse_op(text), "--op", text, op_names);
-    arguments.op_is_a_scan = text == "logcumsumexp";
-  });
+  add_option(command, "--op", "OP", formatted("{} (default: sum)", treefold::detail::op_names()),
+             [&](const std::string& text) {
+               computation.op = known(parse_op(text), "--op", text, treefold::detail::op_names());
+               arguments.op_is_a_scan = text == "logcumsumexp";
+             });
   add_option(command, "--axis", "A[,B]",
              "The axis, or for a reduction several (default: the flattened array)",
              [&](const std::string& text) { computation.axes = parse_axes(text); });
@@ -154,7 +154,7 @@ void add_commands(CLI::App& app, Arguments& arguments) {
   CLI::App& reduce = *app.add_subcommand("reduce", "Reduce an array over some of its axes, or all");
   add_computation_options(reduce, arguments);
   add_ddof_option(reduce, arguments.computation);
-  reduce.add_flag("--keepdims", arguments.computation.keep_dims, "Keep the reduced axes, with extent 1");
+  reduce.add_flag("--keepdims", arguments.computation.keepdims, "Keep the reduced axes, with extent 1");
   add_run_options(reduce, arguments);
   add_stream_options(reduce, arguments.streaming);
 

@@ -11,14 +11,7 @@ namespace treefold::cli {
 
 Dims Computation::result_shape(const Dims& in) const {
   if (algorithm == Algorithm::scan) return axes ? in : Dims{element_count(in)};
-  Dims dropped = reduced_shape(in, axis_set());  // also checks the axes
-  if (!keep_dims) return dropped;
-  Dims kept = in;
-  if (!axes) std::ranges::fill(kept, 1);
-  for (const std::int64_t axis : axes.value_or(Dims{})) {
-    kept[static_cast<int>(axis < 0 ? axis + in.size() : axis)] = 1;
-  }
-  return kept;
+  return reduced_shape(in, axis_set(), {.keepdims = keepdims});
 }
 
 std::optional<Scalar> Computation::initial_value(DType in) const {

@@ -18,7 +18,7 @@ struct Computation {
   std::optional<std::string> initial = std::nullopt;  // text, until the type that it is meant for is known
   double ddof = 0;
   bool skip_nan = false;
-  bool keep_dims = false;
+  bool keepdims = false;
   bool exclusive = false;
   bool reverse = false;
 

@@ -21,7 +21,7 @@ std::string common_arguments(const Source& source, const Computation& computatio
   if (computation.initial) text += " --initial " + *computation.initial;
   if (computation.ddof != 0) text += formatted(" --ddof {}", computation.ddof);
   if (computation.skip_nan) text += " --skip-nan";
-  if (computation.keep_dims) text += " --keepdims";
+  if (computation.keepdims) text += " --keepdims";
   if (computation.exclusive) text += " --exclusive";
   if (computation.reverse) text += " --reverse";
   if (source.two_byte_items != TwoByteItems::as_named) text += " --bf16";

@@ -7,8 +7,8 @@
 #include <utility>
 
 #include "treefold/core/convert.hpp"
+#include "treefold/core/float_mode.hpp"
 #include "treefold/core/message.hpp"
-#include "treefold/cpu/float_mode.hpp"
 #include "treefold/op_names.hpp"
 
 namespace treefold::detail {

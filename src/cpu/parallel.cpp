@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <exception>
 
+#include "treefold/core/float_mode.hpp"
 #include "treefold/core/message.hpp"
-#include "treefold/cpu/float_mode.hpp"
 
 namespace treefold::detail::cpu {
 namespace {

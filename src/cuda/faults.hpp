@@ -3,7 +3,7 @@
 
 #include <cuda_runtime_api.h>
 
-#include "treefold/cuda/fault_record.hpp"
+#include "treefold/plan/fault_record.hpp"
 
 namespace treefold::detail::gpu {
 

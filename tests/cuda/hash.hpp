@@ -2,7 +2,7 @@
 #pragma once
 
 #include "support/hash_operator.hpp"
-#include "treefold/cuda/tuning.hpp"
+#include "treefold/plan/gpu_tuning.hpp"
 
 namespace treefold::test {
 

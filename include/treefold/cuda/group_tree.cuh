@@ -2,7 +2,7 @@
 #pragma once
 
 #include "treefold/cuda/instructions.cuh"
-#include "treefold/cuda/tuning.hpp"
+#include "treefold/plan/gpu_tuning.hpp"
 
 namespace treefold::detail::gpu {
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "treefold/core/arithmetic.hpp"
-#include "treefold/cuda/tuning.hpp"
+#include "treefold/plan/gpu_tuning.hpp"
 
 #define TREEFOLD_DEVICE __device__ __forceinline__
 

@@ -50,7 +50,7 @@ inline MPI_Comm own_duplicate_of(MPI_Comm communicator) {
   if (between_groups != 0) fail(ErrorKind::value, "mpi: the communicator is an intercommunicator");
   auto duplicate = std::make_unique<MPI_Comm>();
   check_mpi(MPI_Comm_dup(communicator, duplicate.get()), "MPI_Comm_dup");
-  check_mpi(MPI_Comm_set_attr(communicator, key, duplicate.get()), "MPI_Comm_set_attr");
+  check_mpi(MPI_Comm_set_attr(communicator, key, static_cast<void*>(duplicate.get())), "MPI_Comm_set_attr");
   return *duplicate.release();
 }
 

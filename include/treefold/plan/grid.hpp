@@ -3,8 +3,8 @@
 
 #include <cstdint>
 
-#include "treefold/cuda/tuning.hpp"
 #include "treefold/plan/divisor.hpp"
+#include "treefold/plan/gpu_tuning.hpp"
 #include "treefold/plan/lines.hpp"
 
 namespace treefold::detail::gpu {

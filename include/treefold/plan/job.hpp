@@ -6,8 +6,8 @@
 #include <string_view>
 
 #include "treefold/core/builtin.hpp"
+#include "treefold/core/float_mode.hpp"
 #include "treefold/core/number.hpp"
-#include "treefold/cpu/float_mode.hpp"
 #include "treefold/executor.hpp"
 #include "treefold/plan/lines.hpp"
 #include "treefold/plan/task.hpp"

@@ -11,8 +11,8 @@
 #include <functional>
 #include <string>
 
-#include "treefold/cuda/fault_record.hpp"
 #include "treefold/executor.hpp"
+#include "treefold/plan/fault_record.hpp"
 #include "treefold/plan/grid.hpp"
 #include "treefold/plan/segments.hpp"
 
