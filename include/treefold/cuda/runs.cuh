@@ -54,24 +54,8 @@ class RunWorker {
   // For a run that `scan` has left as accumulators: adds on what comes before those, and finishes them.
   template <class Earlier>
   TREEFOLD_DEVICE void complete(const Earlier& earlier) const {
-#pragma unroll 1
-    for (int at = 0; at < run_.count; at += part) {
-      Accumulator values[part];
-#pragma unroll
-      for (Accumulator& value : values) value = op_.neutral();
-      with_count<part>(run_.count - at, [&](int count) {
-#pragma unroll
-        for (int first = 0; first < part; first += chunk_items) {
-          if (first >= count) break;
-          const auto chunk =
-              Chunk<Accumulator, chunk_items>::read(run_.slot + (at + first) * Types::item_bytes);
-#pragma unroll
-          for (int k = 0; k < chunk_items; ++k) values[first + k] = chunk.item[k];
-        }
-      });
-      add_earlier<part>(op_, values, earlier);
-      write_part(at, values, [&](const Accumulator& value) { return Types::result_of(op_, value); });
-    }
+    if (run_.count >= span) return complete_in<part>(span, earlier);
+    complete_in<chunk_items>(run_.count, earlier);
   }
 
  private:
@@ -108,6 +92,19 @@ class RunWorker {
         earlier(add);
       };
       return op_(left, scan_from<items / 2>(at + items / 2, kind, op_.neutral(), before_right, finish));
+    }
+  }
+
+  template <int items, class Earlier>
+  TREEFOLD_DEVICE void complete_in(int count, const Earlier& earlier) const {
+#pragma unroll 1
+    for (int slot = run_.slot; count > 0; count -= items, slot += items * Types::item_bytes) {
+      auto values = Chunk<Accumulator, items>::read(slot);
+      add_earlier<items>(op_, values.item, earlier);
+      Chunk<typename Types::Out::Item, items> results;
+#pragma unroll
+      for (int k = 0; k < items; ++k) results.item[k] = Types::result_of(op_, values.item[k]);
+      results.write(slot);
     }
   }
 
