@@ -59,6 +59,27 @@ TEST(GpuPlan, EachKindOfShapeGetsItsStrategy) {
                   .starts_with("tiles: 10000 blocks of 256 threads; tile 7 x 1 lines x 1027"));
 }
 
+TEST(GpuPlan, ATileSpansTheAxisAlongWhichResultsAreNeighbours) {
+  // The input's lines are neighbours along one axis, and the output's along another.
+  const auto permuted = [](std::int64_t length, bool lines_are_rows) {
+    Axes across;
+    Axes along;
+    across.push_back({1000, {lines_are_rows ? length : 1, 200 * length, 0, 0}});
+    across.push_back({200, {1000 * length, 1, 0, 0}});
+    along.push_back({length, {lines_are_rows ? 1 : 1000, 200, 0, 0}});
+    return plan_lines(across, along, {}, LineOrder::fixed);
+  };
+  const TilePlan whole = plan_tiles(permuted(48, false), request_for(scan));
+  EXPECT_EQ(whole.inner.step.in, 1);
+  EXPECT_EQ(whole.outer.step.out, 1);
+  EXPECT_GE(std::min(whole.inner_lines.value(), whole.outer_lines), 8);
+
+  EXPECT_FALSE(plan_rows(permuted(3000, true), request_for(scan)));
+  const TilePlan split = plan_tiles(permuted(3000, true), request_for(scan));
+  EXPECT_EQ(split.outer.step.out, 1);
+  EXPECT_GE(split.outer_lines, 8);
+}
+
 TEST(GpuPlan, WarpsOverlapOnlyForMisalignedOutputThatIsNotTheInput) {
   const auto overlap = [](std::int64_t columns, std::uintptr_t out) {
     Request request = request_for(scan);
