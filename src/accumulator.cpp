@@ -39,6 +39,7 @@ void Accumulator::scan_view(const Executor& executor, const AnyConstView& chunk,
   const detail::Summary own = summarize(next, work);
   scan_chunk(next, work, own, out,
              options.exclusive ? detail::ScanKind::exclusive : detail::ScanKind::inclusive);
+  executor.wait();
   next.extend(call, chunk.shape[0], own);
   *this = Accumulator(std::move(next));
 }

@@ -128,10 +128,8 @@ void Worker::merge() {
 }
 
 void Worker::finish(const Box& panel) {
-  writer_.write(panel, [&](const AnyView& out) {
-    lines_.result(executor_, with_axes(out, axes_across(problem_)));
-    executor_.wait();
-  });
+  writer_.write(panel,
+                [&](const AnyView& out) { lines_.result(executor_, with_axes(out, axes_across(problem_))); });
 }
 
 // It has had a chunk of no rows, so it can be merged even if it gets no other.

@@ -40,8 +40,8 @@ struct SecondPassOptions {
 };
 
 // Sums up consecutive rows of an array, which is cut along its leading axis. The first chunk, even one with
-// no rows, settles the type and the other extents. The state is on the host, so a call waits for its device's
-// earlier work, though what it writes there is only queued. One that throws leaves the state as it was.
+// no rows, settles the type and the other extents. The state is on the host, so a call waits for its device.
+// One that throws leaves the state as it was.
 class Accumulator {
  public:
   // Refuses var and std: see `second_pass`.

@@ -50,6 +50,7 @@ void write_result(std::string_view call, const Progress& progress, const Executo
   check_result_shape(call, form, writer, out);
   with_uploaded(writer, results_of(call, progress, form.out),
                 [&](const void* results) { copy_array(writer, view(results, form.out, out.shape), out); });
+  writer.wait();
 }
 
 DType first_pass_dtype(DType in, DType out) {

@@ -139,6 +139,7 @@ void scan(Channel& channel, const Executor& executor, const AnyConstView& in, co
   together(channel, [&] {
     scan_chunk(rows_before(joined), chunk, own, flipped(out, axes_to_flip),
                options.exclusive ? ScanKind::exclusive : ScanKind::inclusive);
+    executor.wait();  // so that all ranks hear of a fault there
   });
 }
 

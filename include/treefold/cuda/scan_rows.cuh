@@ -187,7 +187,7 @@ TREEFOLD_DEVICE void scan_row_piece(const RowPlan& plan, const Task& task, const
   __syncthreads();
 
   // The scan within the tile comes between the two halves of the look-back, and so hides part of its wait.
-  if (warp_index() == 0)
+  if (warp_index() == 0 && plan.split.pieces > 1)
     publish_piece(task.op, board, plan.split, row_radix_bits, seat, warps.total(task.op, 0, warps.most));
   const auto within_tile = [&](const auto& add) {
     lanes.earlier(add);
@@ -205,7 +205,7 @@ TREEFOLD_DEVICE void scan_row_piece(const RowPlan& plan, const Task& task, const
 
 // A block's time in the SM limits the speed, so all pieces but a line's last run without bounds checks.
 template <class Task>
-TREEFOLD_KERNEL(resident_row_blocks(sizeof(typename Task::Accumulator)))
+TREEFOLD_KERNEL(resident_row_blocks(sizeof(typename Task::Accumulator), Task::Operator::associative))
 void scan_rows(const __grid_constant__ RowPlan plan, const __grid_constant__ Task task, const Board board,
                const ScanKind kind) {
   __shared__ RowTotals<typename Task::Accumulator> totals;
