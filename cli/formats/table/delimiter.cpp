@@ -51,8 +51,22 @@ std::size_t count_lone_numbers(const Sample& sample) {
       sample.rows, [](const SampleRow& row) { return row.size == 1 && row.has(Content::number); });
 }
 
+bool is_name(const SampleCell& cell) { return cell.content == Content::text && !resembles_number(cell.text); }
+
+// The first row of several cells, if it holds names and most rows below have as many cells.
+const SampleRow* find_even_header(const Sample& sample) {
+  const auto header = std::ranges::find_if(sample.rows, [](const SampleRow& row) { return row.used > 1; });
+  if (header == sample.rows.end() || std::ranges::none_of(header->cells, is_name) ||
+      header->cells.size() - header->count(Content::empty) < 2)
+    return nullptr;
+  const std::span below(header + 1, sample.rows.end());
+  const std::size_t even =
+      std::ranges::count_if(below, [&](const SampleRow& row) { return row.fits(header->size); });
+  return 2 * even >= below.size() && even > 0 ? &*header : nullptr;
+}
+
 // A table of one column counts as CSV, so that a stray comma makes a ragged row and not a fraction.
-Sample choose(std::string_view text, std::int64_t line, const TableOptions& options) {
+Sample choose_by_numbers(std::string_view text, std::int64_t line, const TableOptions& options) {
   const char fallback = options.decimal == ',' && text.find("\",\"") == text.npos ? no_delimiter : ',';
   std::vector<Trial> trials;
   for (const char delimiter : {'\t', ';', '|'}) {
@@ -77,10 +91,87 @@ Sample choose(std::string_view text, std::int64_t line, const TableOptions& opti
   return std::move(trials.back().sample);
 }
 
+// Spaces and commas also cut numbers out of `1 200,5`, so a header that agrees with its rows outweighs them.
+Sample choose(std::string_view text, std::int64_t line, const TableOptions& options) {
+  Sample chosen = choose_by_numbers(text, line, options);
+  const char rival = chosen.dialect.delimiter;
+  if (rival != blanks && rival != ',') return chosen;
+  for (const char delimiter : {'\t', ';', '|'}) {
+    if (text.find(delimiter) == text.npos) continue;
+    Sample sample = take_sample(text, line, delimiter, options);
+    const SampleRow* header = find_even_header(sample);
+    if (header == nullptr) continue;
+    if (header->text.find(rival) == text.npos || (rival == blanks && delimiter == '\t')) return sample;
+  }
+  return chosen;
+}
+
 std::string_view line_of(const SampleRow& row) { return row.text.substr(0, row.text.size() - 1); }
 
 bool has_leading_zero(const SampleCell& cell) {
-  return cell.text.size() > 1 && cell.text[0] == '0' && cell.text[1] != '.';
+  return cell.text.size() > 1 && cell.text[0] == '0' && cell.text[1] >= '0' && cell.text[1] <= '9';
+}
+
+bool has_zero_after_cut(const SampleRow& row) {
+  return std::any_of(row.cells.begin() + 1, row.cells.end(), has_leading_zero);
+}
+
+// As in `Mass (g, net)`.
+bool is_cut_in_brackets(std::string_view names, char delimiter) {
+  int depth = 0;
+  bool cut = false;
+  for (const char letter : names) {
+    if (letter == '"') return false;  // whoever quotes names has quoted this one
+    if (letter == '(' || letter == '[' || letter == '{') ++depth;
+    if (depth > 0 && (letter == ')' || letter == ']' || letter == '}')) {
+      if (cut) return true;
+      --depth;
+    }
+    cut |= depth > 0 && letter == delimiter;
+  }
+  return false;
+}
+
+// Whoever asks for a second column knows that there is one.
+bool asks_for_several(const TableOptions& options) {
+  return std::ranges::any_of(options.columns, [](const std::string& list) {
+    const auto range = parse_range(std::string_view(list).substr(list.starts_with('#') ? 1 : 0));
+    return !range || range->first > 1 || (range->last > 1 && range->last != Range::open_end);
+  });
+}
+
+// Rows such as `1 200` are two cells or one number, and so is each part of a row between tabs.
+void check_spaces(const Sample& sample, const TableOptions& options, Warnings& warnings) {
+  const std::size_t body = sample.first_with_number();
+  const SampleRow* split = nullptr;
+  const SampleRow* with_zero = nullptr;
+  bool has_commas = false;
+  bool has_tabs = false;
+  for (const SampleRow& row : std::span(sample.rows).subspan(body)) {
+    for (std::string_view rest = row.text; !rest.empty();) {
+      const std::size_t end = rest.find_first_of("\t\n");
+      const std::string_view part = trimmed(rest.substr(0, end));
+      const Spelling number = spell(part, Spaces::part_thousands);
+      if (number.kind == Spelling::Kind::text) return;
+      if (split == nullptr && part.find(' ') != part.npos) split = &row;
+      if (with_zero == nullptr && part.find(" 0") != part.npos && has_zero_after_cut(row)) with_zero = &row;
+      has_commas |= number.decimal == ',';
+      has_tabs |= rest[end] == '\t';
+      rest.remove_prefix(end + 1);
+    }
+  }
+  if (split == nullptr) return;
+  const std::string_view names = body > 0 ? sample.rows[body - 1].text : sample.rows[0].comment_above;
+  const bool named = body > 0 ? sample.rows[body - 1].size == split->size : !names.empty();
+  const std::string choices =
+      formatted("--delimiter space for columns, or --delimiter {} --decimal {} if spaces part thousands",
+                has_tabs ? "tab" : "none", has_commas ? ',' : '.');
+  if (with_zero != nullptr)
+    fail("{} may hold a number with a space in it; pass {}", with_zero->describe(), choices);
+  if (!has_tabs && asks_for_several(options) && !named) return;
+  if (named && !has_commas && !is_cut_in_brackets(names, ' ')) return;
+  warnings.push_back(formatted("{} is read as {} columns, but may hold fewer numbers; pass {}",
+                               split->describe(), split->size, choices));
 }
 
 // Rows such as `1,5` and `1,234` are two cells or one number. True if a header says that they are one.
@@ -94,23 +185,38 @@ bool commas_are_in_numbers(const Sample& sample, const TableOptions& options, Wa
   const auto split = std::ranges::find_if(rows, is_split);
   if (split == rows.end() || !std::ranges::all_of(rows, could_be_one)) return false;
 
-  if (body > 0 && sample.rows[body - 1].used > 1) return false;
-  if (rows[0].comment_above.find(',') != std::string_view::npos) return false;  // names, from numpy.savetxt
-  if (body > 0 && sample.rows[body - 1].size == 1) {
+  const bool in_thousands = options.decimal == '.' || std::ranges::any_of(rows, [](const SampleRow& row) {
+                              const Spelling number = spell(line_of(row));
+                              return number.grouped && number.decimal == '.';
+                            });
+  const auto with_zero = std::ranges::find_if(rows, has_zero_after_cut);
+  const std::string_view names = body > 0 ? sample.rows[body - 1].text : rows[0].comment_above;
+  const bool is_one_name = is_cut_in_brackets(names, ',');
+  if (body > 0 && (sample.rows[body - 1].size == 1 || is_one_name)) {
     if (2 * count_lone_numbers(sample) >= rows.size()) return false;
     warnings.push_back(
-        formatted("{} is read as one number, since line {} has one name; --decimal , confirms "
-                  "that, and --delimiter , makes it two",
-                  split->describe(), sample.rows[body - 1].line));
+        formatted("{} is read as one number, since line {} has one name; {} confirms "
+                  "that, and --delimiter , makes it {} columns",
+                  split->describe(), sample.rows[body - 1].line,
+                  in_thousands ? "--delimiter none" : "--decimal ,", split->size));
     return true;
   }
-  if (!std::ranges::all_of(rows, is_split) || !options.columns.empty()) return false;
-  constexpr std::string_view choices =
-      "--delimiter , for columns, --decimal , for a decimal comma, or --delimiter none --decimal . for "
-      "thousands";
-  for (const SampleRow& row : rows) {
-    if (std::any_of(row.cells.begin() + 1, row.cells.end(), has_leading_zero))
-      fail("{} may be one number or several; pass {}", row.describe(), choices);
+  if (!std::ranges::all_of(rows, is_split)) return false;
+  const std::string_view choices =
+      in_thousands ? "--delimiter , for columns, or --delimiter none --decimal . for thousands"
+                   : "--delimiter , for columns, --decimal , for a decimal comma, or --delimiter none "
+                     "--decimal . for thousands";
+  // numpy.savetxt writes names in a comment.
+  const bool named =
+      (body > 0 && sample.rows[body - 1].used > 1) || rows[0].comment_above.find(',') != names.npos;
+  if (named) {
+    // Months and minutes have leading zeros too, so the names must also read as a phrase.
+    const bool is_phrase = with_zero != rows.end() && names.find(", ") != names.npos;
+    if (!is_one_name && !is_phrase) return false;
+  } else if (asks_for_several(options)) {
+    return false;
+  } else if (with_zero != rows.end()) {
+    fail("{} may be one number or several; pass {}", with_zero->describe(), choices);
   }
   warnings.push_back(formatted("{} is read as {} columns, but may be one number; pass {}", split->describe(),
                                split->size, choices));
@@ -126,6 +232,7 @@ Sample sample_with_delimiter(Lines& lines, const TableOptions& options, Warnings
   if (const auto given = options.delimiter ? options.delimiter : stated)
     return take_sample(text, line, *given, options);
   Sample sample = choose(text, line, options);
+  if (sample.dialect.delimiter == blanks) check_spaces(sample, options, warnings);
   if (sample.dialect.delimiter == ',' && commas_are_in_numbers(sample, options, warnings))
     return take_sample(text, line, no_delimiter, options);
   return sample;

@@ -1,0 +1,42 @@
+"""Text tables that invite a wrong reading with no message."""
+
+import pytest
+from tables import assert_reads_as, complaint
+
+
+@pytest.mark.parametrize("name", ["price", "unit price"])
+def test_tabs_that_agree_with_the_header_win(name):
+    text = f"{name}\tqty\n1 200\t2\n3 400\t4\n"
+    assert_reads_as(text, [2, 4], "--columns", 2)
+    assert "line 2, column 1" in complaint(text)
+    assert_reads_as(f"{name}\tqty\n1 200,5\t2 000,5\n", [[1200.5, 2000.5]], "--decimal", ",")
+    assert "'2 000,5' is not a number" in complaint(f"{name}\tqty\n1 200,5\t2 000,5\n", "--columns", 2)
+
+
+@pytest.mark.parametrize(
+    ("text", "likely", "advice", "advised"),
+    [
+        (
+            "Net amount\n1 200,50\n3 400,25\n",
+            [[1, 200.5], [3, 400.25]],
+            "--delimiter none --decimal ,",
+            [1200.5, 3400.25],
+        ),
+        ("1 200\n3 400\n", [[1, 200], [3, 400]], "--delimiter none --decimal .", [1200, 3400]),
+        ("1 200\t2\n", [[1, 200, 2]], "--delimiter tab --decimal .", [[1200, 2]]),
+        ("Gewicht (g, netto)\n1,5\n2,05\n", [1.5, 2.05], "--decimal ,", [1.5, 2.05]),
+        ("Gewicht, netto\n1,5\n2,05\n", [[1, 5], [2, 5]], "--delimiter ,", [[1, 5], [2, 5]]),
+        ("amount\n1,234.50\n2,500.25\n", [1234.5, 2500.25], "--delimiter none", [1234.5, 2500.25]),
+    ],
+)
+def test_what_may_be_one_number_has_a_warning(text, likely, advice, advised):
+    assert_reads_as(text, likely, warning=advice)
+    assert_reads_as(text, advised, *advice.split())
+
+
+def test_a_leading_zero_is_not_cut_off_its_number():
+    assert "--delimiter none --decimal ." in complaint("1 000\n2 050\n")
+    assert "line 2: '2,05' may be one" in complaint("1,5\n2,05\n", "--columns", 1)
+    assert_reads_as("1,5\n2,25\n", [1, 2], "--columns", 1, warning="--decimal ,")
+    assert_reads_as("hour,minute\n1,05\n", [[1, 5]])
+    assert_reads_as("x y\n1 200\n", [[1, 200]])
