@@ -40,3 +40,27 @@ def test_a_leading_zero_is_not_cut_off_its_number():
     assert_reads_as("1,5\n2,25\n", [1, 2], "--columns", 1, warning="--decimal ,")
     assert_reads_as("hour,minute\n1,05\n", [[1, 5]])
     assert_reads_as("x y\n1 200\n", [[1, 200]])
+
+
+@pytest.mark.parametrize(
+    "cell", ["#WERT!", "#BEZUG!", "#VALEUR!", "#N/D", "#ERROR!", "#¡VALOR!", "#NOM?", "########"]
+)
+def test_a_failed_cell_is_no_comment(cell):
+    assert f"line 3, column 1 (v): '{cell}'" in complaint(f"v;w\n1;2\n{cell};5\n3;4\n")
+
+
+@pytest.mark.parametrize(
+    ("text", "without", "as_rows"),
+    [
+        ("metric,v\nusers,3\n# of visits,5\n% done,7\nb,2\n", [3, 2], [3, 5, 7, 2]),
+        ("id,v\n1,2\n#2,5\n3,4\n", [2, 4], [2, 5, 4]),
+    ],
+)
+def test_a_comment_that_may_be_a_row(text, without, as_rows):
+    assert_reads_as(text, without, "--columns", "v", warning="line 3, column 1")
+    assert_reads_as(text, as_rows, "--columns", "v", "--comment", "none")
+
+
+def test_marks_alone_in_one_column():
+    assert_reads_as("v\n1\n########\n2\n", [1, 2], warning="line 3, column 1")
+    assert_reads_as("v\n1\n########\n2\n", [1, 2], "--comment", "#")

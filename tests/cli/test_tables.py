@@ -50,7 +50,7 @@ SAVED_AS = {
     "trailing delimiters": CLEAN.replace("\n", ",,\n"),
     "trailing delimiters below the header": "a,größe €,c\n" + ROWS.replace("\n", ",\n"),
     "an empty first column": "".join(f",{line}\n" for line in CLEAN.splitlines()),
-    "comments": "# 1,2,3\n" + CLEAN.replace("\n", "\n% it's \"4\n  // 5\n#6,7,8\n"),
+    "comments": "# 1,2,3\n" + CLEAN.replace("\n", "\n% it's \"4\n  // 5\n#6,7\n"),
     "comments after rows": "a,größe €,c\n" + ROWS.replace("\n", " # 1, 2\n"),
     "a long preamble": "# remark\n" * 20_000 + CLEAN,
     "a title": "Results of 2024\n" + CLEAN,

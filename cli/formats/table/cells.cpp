@@ -13,7 +13,8 @@ namespace {
 constexpr auto usual_comment_marks = std::to_array<std::string_view>({"#", "%", "//"});
 // A spreadsheet's failed cells start as comments do.
 constexpr auto error_values = std::to_array<std::string_view>(
-    {"#N/A", "#NA", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NULL!", "#SPILL!", "#CALC!", "#NAME?", "#NV"});
+    {"#N/A", "#NA", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NULL!", "#SPILL!", "#CALC!", "#NAME?", "#NV",
+     "#N/D", "#N/B", "#I/T", "#\u041d/\u0414"});
 
 bool starts_with_error_value(std::string_view text) {
   return std::ranges::any_of(error_values, [&](std::string_view error) {
@@ -26,6 +27,20 @@ bool starts_with_error_value(std::string_view text) {
 std::size_t skip_padding(std::string_view text, std::size_t at, const Dialect& dialect) {
   while (pads(text[at], dialect.delimiter)) ++at;
   return at;
+}
+
+// Each language has its own words, but the shape is the same: a whole cell such as #WERT! or #NOM?.
+bool has_shape_of_error(std::string_view text, const Dialect& dialect) {
+  if (text[0] != '#') return false;
+  const auto in_word = [](unsigned char letter) {
+    return (letter >= 'A' && letter <= 'Z') || letter >= 0x80 || letter == '/' || letter == '0' ||
+           letter == '.' || letter == '_';
+  };
+  std::size_t end = 1;
+  while (in_word(text[end])) ++end;
+  if (end == 1 || (text[end] != '!' && text[end] != '?')) return false;
+  const char next = text[dialect.delimiter == blanks ? end + 1 : skip_padding(text, end + 1, dialect)];
+  return next == dialect.delimiter || next == '\n' || next == '\t';
 }
 
 // A comment may also follow a row, but only after a space, and only with # or the mark that was given.
@@ -78,6 +93,7 @@ std::optional<std::string_view> Dialect::comment_in(std::string_view text) const
     return text.substr(mark.size(), text.find('\n') + 1 - mark.size());
   };
   if (comment) return after(*comment);
+  if (has_shape_of_error(text, *this)) return std::nullopt;
   for (const std::string_view mark : usual_comment_marks) {
     if (const auto rest = after(mark)) return rest;
   }

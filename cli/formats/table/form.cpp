@@ -11,17 +11,56 @@ std::string_view advise_on_commas(const Form& form) {
   return could_be_decimal ? ", or --decimal , if commas are decimal marks" : "";
 }
 
+// What a spreadsheet shows for a number that is too wide for its column.
+constexpr std::string_view overflow_mark = "###";
+
+bool is_overflow(const SampleCell& cell) {
+  return cell.text.starts_with(overflow_mark) && cell.text.find_first_not_of('#') == cell.text.npos;
+}
+
+// Whether a comment that has a cell for each column also has values where the rows do.
+bool resembles_row(const SampleRow& row, const Form& form) {
+  const std::string_view first = row.cells[0].text;
+  const std::size_t mark_end = std::min(first.find_first_not_of("#%/"), first.size());
+  if (form.columns.width == 1) return is_overflow(row.cells[0]) || spell(first.substr(mark_end)).is_number();
+  // Under spaces, the mark of any comment is a cell.
+  if (form.dialect.delimiter == blanks && mark_end == first.size() && !is_overflow(row.cells[0]) &&
+      form.columns.content(0) != Content::text)
+    return false;
+  bool has_value = false;
+  for (std::size_t column = 1; column < row.cells.size(); ++column) {
+    const SampleCell& cell = row.cells[column];
+    if (cell.content == Content::number || cell.content == Content::missing || is_overflow(cell)) {
+      has_value = true;
+    } else if (cell.content == Content::text && form.columns.content(column) != Content::text) {
+      return false;
+    }
+  }
+  return has_value || resembles_number(first.substr(mark_end, 1));
+}
+
 }  // namespace
 
-void Form::check_comment(std::string_view text, std::int64_t line) const {
-  if (options.comment || selection.roles[0] == Role::chosen || columns.content(0) == Content::number) return;
-  // People put a space after the mark, and labels do not.
-  if (const auto remark = dialect.comment_in(text); !remark || remark->starts_with(' ')) return;
+std::optional<std::string> Form::check_comment(std::string_view text, std::int64_t line, bool warn) const {
+  if (options.comment) return std::nullopt;
+  // People put a space after the mark, and labels seldom do.
+  const bool spaced = dialect.comment_in(text).value_or("").starts_with(' ');
+  const bool labelled = selection.roles[0] != Role::chosen && columns.content(0) != Content::number;
+  if (!warn && (spaced || !labelled) && !text.starts_with(overflow_mark)) return std::nullopt;
+
   const Sample alone =
       take_sample(text.substr(0, text.find('\n') + 1), line, dialect.delimiter, {.comment = ""});
-  if (alone.rows.empty() || !alone.rows[0].fits(columns.width) || !alone.rows[0].has(Content::number)) return;
-  fail("{} may start a comment or a row; pass --comment with the mark, or --comment none",
-       spot(line, 0, alone.rows[0].cells[0].text).describe());
+  if (alone.rows.empty() || !alone.rows[0].fits(columns.width)) return std::nullopt;
+  const SampleRow& row = alone.rows[0];
+  const std::string where = spot(line, 0, row.cells[0].text).describe();
+  const bool overflows = is_overflow(row.cells[0]) && dialect.delimiter != blanks;
+  if (row.has(Content::number) && (overflows || (labelled && !spaced)))
+    fail("{} may start a comment or a row; pass --comment with the mark, or --comment none", where);
+  if (!warn || !resembles_row(row, *this)) return std::nullopt;
+  return formatted(
+      "{} is left out as a comment, as is any line like it, but may start a row; pass --comment with the "
+      "mark, or --comment none",
+      where);
 }
 
 void Form::check_label(const Spot& cell) const {

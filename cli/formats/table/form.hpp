@@ -3,6 +3,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
+#include <string>
 #include <string_view>
 
 #include "formats/table/selection.hpp"
@@ -22,8 +24,10 @@ struct Form {
             text};
   }
 
-  // Throws if the comment that `text` starts with could as well be a row, such as `#1 fan,5`.
-  void check_comment(std::string_view text, std::int64_t line) const;
+  // Throws if the comment that `text` starts with could as well be a row, such as `#1 fan,5`. If it is more
+  // likely a comment, such as `# of fans,5`, and `warn` is set, returns a warning.
+  [[nodiscard]] std::optional<std::string> check_comment(std::string_view text, std::int64_t line,
+                                                         bool warn) const;
   // For a cell that is not read. Throws if it marks a row of totals.
   void check_label(const Spot& cell) const;
   // For a cell past the last column. Throws unless it comes of a trailing delimiter.

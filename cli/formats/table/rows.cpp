@@ -31,6 +31,7 @@ class Reader {
         if (position_.line != line && position_.column == 0) break;
       } while (read_cell());
     }
+    if (of_comment_) warnings.push_back(*of_comment_);
     // A spreadsheet saves a blank row just as pandas saves one whose every value is missing.
     if (first_between == 0) return;
     warnings.push_back(
@@ -64,7 +65,8 @@ class Reader {
       if (next_dropped_ < position_.line) next_dropped_ = form_.options.next_dropped(position_.line);
       if (next_dropped_ != position_.line) {
         if (form_.dialect.comment_in(text)) {
-          form_.check_comment(text, position_.line);
+          if (auto warning = form_.check_comment(text, position_.line, !of_comment_))
+            of_comment_ = std::move(warning);
         } else if (!form_.dialect.is_blank(text)) {
           return true;
         } else if (of_empty_cells_ == 0 && has_a_delimiter(text)) {
@@ -134,7 +136,8 @@ class Reader {
   const char* start_ = nullptr;  // of the text that `lines_` last gave
   const char* end_ = nullptr;
   std::int64_t next_dropped_ = 0;
-  std::int64_t of_empty_cells_ = 0;  // the first such line since the last row, if any
+  std::int64_t of_empty_cells_ = 0;        // the first such line since the last row, if any
+  std::optional<std::string> of_comment_;  // the warning for the first that may be a row
 };
 
 }  // namespace
