@@ -64,3 +64,26 @@ def test_a_comment_that_may_be_a_row(text, without, as_rows):
 def test_marks_alone_in_one_column():
     assert_reads_as("v\n1\n########\n2\n", [1, 2], warning="line 3, column 1")
     assert_reads_as("v\n1\n########\n2\n", [1, 2], "--comment", "#")
+
+
+@pytest.mark.parametrize("text", ["# of items,price\n1,2\n3,4\n", "# x price\n1 2\n3 4\n"])
+def test_a_declared_header_may_be_a_comment(text):
+    assert_reads_as(text, [2, 4], "--header", "--columns", "price")
+
+
+def test_a_declared_header_of_years_below_a_comment():
+    assert_reads_as("# Our sales\n2020 2021\n1 2\n", [[1, 2]], "--header", warning="--skip-lines 1")
+
+
+def test_a_first_row_with_text_is_no_header():
+    text = "name,v,note\nBob,pending,\nAl,3,\nJo,4,\n"
+    assert "line 2, column 2: 'pending' is not a number" in complaint(text, "--columns", 2)
+    assert "'pending' is not a number" in complaint(text, "--columns", 2, "--header")
+    assert_reads_as(text, [3, 4], "--columns", 2, "--drop-lines", 2)
+
+
+@pytest.mark.parametrize("gap", ["", "# units: kg"])
+def test_a_first_row_with_text_after_a_gap(gap):
+    text = f"name,v\n{gap}\nBob,pending\nAl,3\nJo,4\n"
+    assert_reads_as(text, [3, 4], "--columns", 2, warning="line 3, column 2: 'pending'")
+    assert_reads_as(text, [3, 4], "--columns", 2, "--drop-lines", 3)

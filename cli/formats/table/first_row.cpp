@@ -68,6 +68,17 @@ bool is_marked_as_names(std::span<const SampleRow> rows, Warnings& warnings) {
   return true;
 }
 
+bool may_be_names(std::span<const SampleRow> rows, const Columns& columns) {
+  const SampleRow& row = rows[0];
+  const std::span below = rows.subspan(1);
+  if (below.empty() || columns.width == 1) return false;
+  const bool years = is_years(row) && !is_years(below[0]) && !is_years(below.back());
+  const bool numbering = counts_from_zero(row.cells) && below[0].text.find('.') != row.text.npos;
+  const bool labelled = columns.content(0) == Content::text && row.has(Content::number);
+  const bool cross_table = labelled && (row.cells[0].text.empty() || is_scale_above(row, below[0]));
+  return years || numbering || cross_table;
+}
+
 void check_is_data(std::span<const SampleRow> rows, const Columns& columns, Warnings& warnings) {
   constexpr std::string_view choices = "pass --header if the line names the columns, or --no-header if not";
   const SampleRow& row = rows[0];
@@ -76,13 +87,7 @@ void check_is_data(std::span<const SampleRow> rows, const Columns& columns, Warn
     fail("{} is not a number, though others in its {} are; {}", row.spot(*column).describe(),
          row.has(Content::number) ? "row and column" : "column", choices);
   }
-  const std::span below = rows.subspan(1);
-  if (below.empty() || columns.width == 1) return;
-  const bool years = is_years(row) && !is_years(below[0]) && !is_years(below.back());
-  const bool numbering = counts_from_zero(row.cells) && below[0].text.find('.') != row.text.npos;
-  const bool labelled = columns.content(0) == Content::text && row.has(Content::number);
-  const bool cross_table = labelled && (row.cells[0].text.empty() || is_scale_above(row, below[0]));
-  if (!years && !numbering && !cross_table) return;
+  if (!may_be_names(rows, columns)) return;
   // Numbers alone may be a result of ours, which has to read back.
   if (row.count(Content::number) < row.cells.size()) fail("{} may be a header; {}", row.describe(), choices);
   warnings.push_back(formatted("{} is read as numbers, but may be a header; {}", row.describe(), choices));

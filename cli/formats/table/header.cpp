@@ -39,6 +39,8 @@ class Search {
     std::size_t first = 0;
     while (first < body && is_title(rows_[first])) ++first;
     if (first == rows_.size()) return {.data_row = first};
+    if (options_.header == true && is_named_by_comment(first))
+      return {names_in_comment(rows_[first]), 0, first};
     if (options_.header == true ||
         (spans_table(rows_[first]) && is_marked_as_names(rows_.subspan(first), warnings_)))
       return header_at(first);
@@ -106,12 +108,61 @@ class Search {
     return names;
   }
 
+  // For --header, where the first row has numbers. Years and the like are still names.
+  [[nodiscard]] bool is_named_by_comment(std::size_t index) const {
+    const SampleRow& row = rows_[index];
+    if (!row.has(Content::number) || columns_.find_stray_text(row) || names_in_comment(row).empty())
+      return false;
+    Warnings unneeded;
+    if (!may_be_names(rows_.subspan(index), columns_) && !is_marked_as_names(rows_.subspan(index), unneeded))
+      return true;
+    warnings_.push_back(
+        formatted("{} is read as the header, but the comment above may be; --skip-lines {} confirms that, "
+                  "and --no-header reads the line as numbers",
+                  row.describe(), row.line - 1));
+    return false;
+  }
+
   // A gap sets a title apart, unless the file has one after every line.
-  [[nodiscard]] bool follows_full_row(std::size_t index) const {
+  [[nodiscard]] bool is_set_apart(std::size_t index) const {
+    return rows_[index].after_gap && (index + 1 == rows_.size() || !rows_.back().after_gap);
+  }
+
+  // The row above may also name last columns that are empty in the rows.
+  [[nodiscard]] bool has_full_row_above(std::size_t index) const {
     if (index == 0) return false;
-    if (rows_[index].after_gap && (index + 1 == rows_.size() || !rows_.back().after_gap)) return false;
     const SampleRow& above = rows_[index - 1];
-    return above.used == columns_.width && above.count(Content::empty) <= 1 + above.size - above.used;
+    const bool spans =
+        above.used == columns_.width || (above.used > columns_.width && rows_.back().fits(above.used));
+    return spans && above.count(Content::empty) <= 1 + above.size - above.used;
+  }
+
+  [[nodiscard]] bool follows_full_row(std::size_t index) const {
+    return has_full_row_above(index) && !is_set_apart(index);
+  }
+
+  // Whether the row above, though more likely a title, has a name for this one's text.
+  [[nodiscard]] bool follows_possible_header(std::size_t index) const {
+    if (index == 0 || rows_[index - 1].has(Content::number)) return false;
+    const SampleRow& above = rows_[index - 1];
+    const std::size_t column = columns_.find_stray_text(rows_[index]).value_or(0);
+    if (column >= above.cells.size() || above.cells[column].content != Content::text) return false;
+    if (columns_.width == 1 && above.text.find(", ") != above.text.npos) return false;
+    return has_full_row_above(index) || spans_table(above);
+  }
+
+  [[nodiscard]] static std::string title_choices(const SampleRow& title, const SampleRow& header) {
+    return formatted("pass --skip-lines {} if line {} is a title, or --drop-lines {} if it is the header",
+                     header.line - 1, title.line, header.line);
+  }
+
+  [[nodiscard]] std::string describe_text(const SampleRow& row) const {
+    return row.spot(columns_.find_stray_text(row).value_or(0)).describe();
+  }
+
+  void warn_of_title(const SampleRow& title, const SampleRow& header) const {
+    warnings_.push_back(
+        formatted("{} is read as a name; {}", describe_text(header), title_choices(title, header)));
   }
 
   // Two rows of words are a title and a header, or a header and a row that is not numbers.
@@ -121,12 +172,8 @@ class Search {
     const bool is_prose = title.text.find(pause) != title.text.npos &&
                           (pause.size() == 1 || header.text.find(pause) == header.text.npos);
     if (is_prose && title.has(Content::number) && title.cells[0].content == Content::text) return;
-    const std::string choices =
-        formatted("pass --skip-lines {} if line {} is a title, or --drop-lines {} if it is the header",
-                  header.line - 1, title.line, header.line);
-    const std::string text = header.spot(columns_.find_stray_text(header).value_or(0)).describe();
-    if (!is_prose) fail("{} is not a number; {}", text, choices);
-    warnings_.push_back(formatted("{} is read as a name; {}", text, choices));
+    if (!is_prose) fail("{} is not a number; {}", describe_text(header), title_choices(title, header));
+    warn_of_title(title, header);
   }
 
   [[nodiscard]] Header header_at(std::size_t index) const {
@@ -136,7 +183,11 @@ class Search {
       fail("{} is above the header on line {}; if it is a title, pass --skip-lines {}", title.describe(),
            row.line, row.line - 1);
     }
-    if (follows_full_row(index)) check_title(rows_[index - 1], row);
+    if (follows_full_row(index)) {
+      check_title(rows_[index - 1], row);
+    } else if (follows_possible_header(index)) {
+      warn_of_title(rows_[index - 1], row);
+    }
     return {names_in(row.text, sample_.dialect, columns_.width), row.line, index + 1};
   }
 
