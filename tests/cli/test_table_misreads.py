@@ -87,3 +87,18 @@ def test_a_first_row_with_text_after_a_gap(gap):
     text = f"name,v\n{gap}\nBob,pending\nAl,3\nJo,4\n"
     assert_reads_as(text, [3, 4], "--columns", 2, warning="line 3, column 2: 'pending'")
     assert_reads_as(text, [3, 4], "--columns", 2, "--drop-lines", 3)
+
+
+@pytest.mark.parametrize(
+    ("text", "decimal"), [("a\tb\n1.234\t2,5\n2.500\t3,5\n", ","), ("a;b\n1,234;2.5\n2,500;3.5\n", ".")]
+)
+def test_other_columns_cast_doubt_on_the_decimal_mark(text, decimal):
+    found = complaint(text, "--columns", "a")
+    assert "is ambiguous, since line 2, column 2" in found
+    assert f"--decimal {decimal} if it parts thousands" in found
+    assert_reads_as(text, [1234, 2500], "--columns", "a", "--decimal", decimal)
+
+
+def test_other_columns_settle_only_a_doubt():
+    assert_reads_as("a\tb\n1,250\t2,5\n", [1.25], "--columns", "a")
+    assert_reads_as("a\tb\n1.250\t2,5\n2.5\t3,5\n", [1.25, 2.5], "--columns", "a")

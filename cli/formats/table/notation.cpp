@@ -28,6 +28,21 @@ Notation::Notation(const Sample& sample, std::size_t data_row, const Selection& 
       witness_ = row.spot(column).describe();
     }
   }
+  if (mark_ == 0) look_beside(sample, data_row, selection, options);
+}
+
+void Notation::look_beside(const Sample& sample, std::size_t data_row, const Selection& selection,
+                           const TableOptions& options) {
+  const Columns columns = measure_columns(sample);
+  for (const SampleRow& row : std::span(sample.rows).subspan(data_row)) {
+    for (std::size_t column = 0; column < std::min(row.cells.size(), selection.roles.size()); ++column) {
+      if (selection.roles[column] == Role::chosen || columns.content(column) != Content::number) continue;
+      const Spelling number = spell_cell(row.cells[column].text, delimiter_, options);
+      if (!number.is_number() || number.decimal == 0 || number.doubtful) continue;
+      std::string& first = number.decimal == ',' ? comma_beside_ : point_beside_;
+      if (first.empty()) first = row.spot(column).describe();
+    }
+  }
 }
 
 void Notation::settle(Spelling& number, const Spot& spot) {
@@ -36,7 +51,8 @@ void Notation::settle(Spelling& number, const Spot& spot) {
     mark_ = number.decimal;
     witness_ = spot.describe();
     // Semicolons are what spreadsheets use where the comma is the decimal mark.
-    in_doubt_ = mark_ != (delimiter_ == ';' ? ',' : '.');
+    const bool is_usual = mark_ == (delimiter_ == ';' ? ',' : '.');
+    in_doubt_ = !beside(other_than(mark_)).empty() || (!is_usual && beside(mark_).empty());
   }
   if (number.decimal == mark_) {
     in_doubt_ &= number.doubtful;
@@ -61,6 +77,9 @@ void Notation::conclude(Warnings& warnings) const {
       "pass --decimal {} if the {} is the decimal mark, or --decimal {} if it "
       "parts thousands",
       mark_, name_of(mark_), other_than(mark_));
+  if (const std::string& against = beside(other_than(mark_)); !against.empty() && beside(mark_).empty())
+    fail("{} is ambiguous, since {} has a decimal {}; {}", witness_, against, name_of(other_than(mark_)),
+         choices);
   if (mark_ == ',') fail("{} is ambiguous; {}", witness_, choices);
   warnings.push_back(formatted("{} is read as a fraction; {}", witness_, choices));
 }

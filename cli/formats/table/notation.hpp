@@ -23,11 +23,21 @@ class Notation {
   void conclude(Warnings& warnings) const;
 
  private:
+  // Columns that are not read have a say only where those that are leave a doubt.
+  void look_beside(const Sample& sample, std::size_t data_row, const Selection& selection,
+                   const TableOptions& options);
+  [[nodiscard]] const std::string& beside(char mark) const {
+    return mark == ',' ? comma_beside_ : point_beside_;
+  }
+
   char delimiter_;
   char mark_ = 0;
   bool groups_thousands_ = false;  // with the other mark
   bool in_doubt_ = false;
   std::string witness_;  // the first cell with the mark; empty if an option gave it
+  // The first cells of such columns that clearly have each decimal mark.
+  std::string comma_beside_;
+  std::string point_beside_;
 };
 
 }  // namespace treefold::cli
