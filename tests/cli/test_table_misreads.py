@@ -102,3 +102,8 @@ def test_other_columns_cast_doubt_on_the_decimal_mark(text, decimal):
 def test_other_columns_settle_only_a_doubt():
     assert_reads_as("a\tb\n1,250\t2,5\n", [1.25], "--columns", "a")
     assert_reads_as("a\tb\n1.250\t2,5\n2.5\t3,5\n", [1.25, 2.5], "--columns", "a")
+
+
+@pytest.mark.parametrize("header", ["addr,v\n", ""])
+def test_no_remark_starts_before_the_last_column(header):
+    assert_reads_as(header + "12 #4 Main St,5\nb,4 # one, two\nc,3\n", [5, 4, 3], "--columns", 2)

@@ -120,7 +120,7 @@ std::string Cell::contents() const {
   return result;
 }
 
-std::optional<Cell> cut_cell(std::string_view& text, const Dialect& dialect) {
+std::optional<Cell> cut_cell(std::string_view& text, const Dialect& dialect, bool may_be_last) {
   std::string_view rest = text.substr(skip_padding(text, 0, dialect));
   Cell cell;
   std::size_t end = 0;
@@ -137,10 +137,11 @@ std::optional<Cell> cut_cell(std::string_view& text, const Dialect& dialect) {
     end = find_end(rest, 0, dialect.delimiter);
   }
   if (!cell.quoted) {
-    const std::size_t remark = find_remark(rest, end, dialect);
+    const std::size_t remark = may_be_last ? find_remark(rest, end, dialect) : rest.npos;
+    cell.has_remark = remark != rest.npos;
     cell.text = rest.substr(0, std::min(end, remark));
     while (!cell.text.empty() && pads(cell.text.back(), dialect.delimiter)) cell.text.remove_suffix(1);
-    if (remark != rest.npos) end = rest.find('\n', remark);
+    if (cell.has_remark) end = rest.find('\n', remark);
   }
   cell.last = leave_cell(rest, end, dialect);
   text = rest;

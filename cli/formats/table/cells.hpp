@@ -29,6 +29,7 @@ struct Cell {
   std::string_view text;  // without its padding and outer quotes
   bool quoted = false;
   bool last = false;             // of its row
+  bool has_remark = false;       // which ends the row
   std::int64_t line_breaks = 0;  // inside the quotes
 
   // In UTF-8, on one line, and with doubled quotes made single.
@@ -36,8 +37,8 @@ struct Cell {
 };
 
 // Takes the first cell, and the delimiter or line ending after it, off `text`. If the cell opens a quote that
-// `text` does not close, it takes nothing.
-std::optional<Cell> cut_cell(std::string_view& text, const Dialect& dialect);
+// `text` does not close, it takes nothing. Before the last column, a # is text and starts no remark.
+std::optional<Cell> cut_cell(std::string_view& text, const Dialect& dialect, bool may_be_last = true);
 
 // Takes the first line off `text`, and returns it without its ending.
 std::string_view cut_line(std::string_view& text);

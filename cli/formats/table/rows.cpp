@@ -82,7 +82,7 @@ class Reader {
   Cell cut() {
     while (true) {
       std::string_view text = rest();
-      if (const auto cell = cut_cell(text, form_.dialect)) {
+      if (const auto cell = cut_cell(text, form_.dialect, position_.column + 1 >= form_.columns.width)) {
         position_.at = text.data();
         return *cell;
       }

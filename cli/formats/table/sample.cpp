@@ -20,12 +20,12 @@ Content content_of(const Spelling& spelling) {
   return spelling.kind == Spelling::Kind::empty ? Content::empty : Content::missing;
 }
 
-// False at a quote that is not closed.
+// False at a quote that is not closed. No remark starts before column `width`.
 bool cut_row(std::string_view& text, std::int64_t& line, SampleRow& row, const Dialect& dialect,
-             const TableOptions& options) {
+             const TableOptions& options, std::size_t width = 0) {
   const char* start = text.data();
   row.line = line++;
-  while (const auto cell = cut_cell(text, dialect)) {
+  while (const auto cell = cut_cell(text, dialect, row.size + 1 >= width)) {
     line += cell->line_breaks;
     if (row.size++ < max_cells)
       row.cells.push_back({*cell, content_of(spell_cell(cell->text, dialect.delimiter, options))});
@@ -34,6 +34,28 @@ bool cut_row(std::string_view& text, std::int64_t& line, SampleRow& row, const D
     if (cell->last) return true;
   }
   return false;
+}
+
+// Only the other rows can tell that `12 #4 Main St,5` is two cells, and not a number with a remark.
+void undo_early_remarks(Sample& sample, const TableOptions& options) {
+  const auto has_remark = [](const SampleRow& row) { return row.cells.back().has_remark; };
+  if (std::ranges::none_of(sample.rows, has_remark)) return;
+  const auto count_as_wide = [&](std::size_t width) {
+    return std::ranges::count_if(sample.rows,
+                                 [&](const SampleRow& row) { return !has_remark(row) && row.fits(width); });
+  };
+  std::size_t width = 0;
+  for (const SampleRow& row : sample.rows) {
+    if (!has_remark(row) && count_as_wide(row.used) >= count_as_wide(width)) width = row.used;
+  }
+  for (SampleRow& row : sample.rows) {
+    if (!has_remark(row) || row.size >= width) continue;
+    SampleRow whole = {.text = row.text, .comment_above = row.comment_above, .after_gap = row.after_gap};
+    std::string_view text = row.text;
+    std::int64_t line = row.line;
+    if (cut_row(text, line, whole, sample.dialect, options, width) && whole.fits(width))
+      row = std::move(whole);
+  }
 }
 
 }  // namespace
@@ -76,6 +98,7 @@ Sample take_sample(std::string_view text, std::int64_t line, char delimiter, con
       break;
     }
   }
+  undo_early_remarks(sample, options);
   return sample;
 }
 
