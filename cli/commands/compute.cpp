@@ -45,9 +45,11 @@ void check_can_be_shared(const Source& source) {
          source.name());
 }
 
-// Open MPI makes every rank's standard output a terminal, wherever mpirun's own goes. So -o - must not ask.
+// Open MPI makes every rank's standard output a terminal, wherever mpirun's own goes. So binary output must
+// not ask.
 Target under_mpirun(Target target) {
-  if (target.path == "-" && isatty(STDOUT_FILENO) == 1) target.path = "/dev/stdout";
+  const bool is_binary_to_stdout = target.path.value_or("-") == "-" && !target.text_style();
+  if (is_binary_to_stdout && isatty(STDOUT_FILENO) == 1) target.path = "/dev/stdout";
   return target;
 }
 

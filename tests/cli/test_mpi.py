@@ -196,3 +196,9 @@ def test_an_interrupt(old):
             process.send_signal(signal.SIGTERM)
         assert process.wait(60) != 0
     path.unlink()
+
+
+def test_npy_to_standard_output_by_format(tmp_path):
+    path = tmp_path / "in.npy"
+    np.save(path, np.arange(10))
+    assert printed((2, rank("scan", path, "--format", "npy"))) == output("scan", path, "-o", "-")
