@@ -48,7 +48,7 @@ void check_can_be_shared(const Source& source) {
 // Open MPI makes every rank's standard output a terminal, wherever mpirun's own goes. So binary output must
 // not ask.
 Target under_mpirun(Target target) {
-  const bool is_binary_to_stdout = target.path.value_or("-") == "-" && !target.text_style();
+  const bool is_binary_to_stdout = target.path ? target.path == "-" : target.format == OutputFormat::npy;
   if (is_binary_to_stdout && isatty(STDOUT_FILENO) == 1) target.path = "/dev/stdout";
   return target;
 }
