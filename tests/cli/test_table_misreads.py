@@ -107,3 +107,7 @@ def test_other_columns_settle_only_a_doubt():
 @pytest.mark.parametrize("header", ["addr,v\n", ""])
 def test_no_remark_starts_before_the_last_column(header):
     assert_reads_as(header + "12 #4 Main St,5\nb,4 # one, two\nc,3\n", [5, 4, 3], "--columns", 2)
+
+
+def test_a_banner_is_no_name():
+    assert "no header was found" in complaint("########\n1\n2\n", "--columns", "v")

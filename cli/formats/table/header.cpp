@@ -100,8 +100,8 @@ class Search {
     ColumnNames names = names_in(row.comment_above, sample_.dialect, columns_.width);
     if (names.size() != columns_.width) names = names_in(row.comment_above, {blanks, ""}, columns_.width);
     const auto is_name = [&](const std::string& name) {
-      return !spell(name).is_number() &&
-             (columns_.width > 1 || (!name.empty() && name.find(' ') == name.npos));
+      return !spell(name).is_number() && (columns_.width > 1 || (name.find_first_not_of('#') != name.npos &&
+                                                                 name.find(' ') == name.npos));
     };
     if (names.size() != columns_.width || !std::ranges::all_of(names, is_name)) return {};
     if (names[0].empty()) names[0] += '#';  // the mark was a name itself
