@@ -38,6 +38,11 @@ test_python() {
   PYTHONPATH=$root/build-test/python pytest tests/python -rs
 }
 
+report_lint() {
+  cat "$lint_output"
+  return "$lint_status"
+}
+
 test_under_sanitizers() {
   unset TREEFOLD_REQUIRE_CUDA TREEFOLD_REQUIRE_MPI
   configure sanitize build-sanitize
@@ -62,13 +67,20 @@ configure test build-test "${cuda_settings[@]}" -DTREEFOLD_OPENCL=ON -DTREEFOLD_
 build build-test "everything for $back_ends" all
 
 stage ctest ctest --preset test -j "$jobs"
+# Most of the next stages keep only one core busy, so the linters run beside them.
+lint_output=$(mktemp)
+nice scripts/lint.sh build-test >"$lint_output" 2>&1 &
+linter=$!
+trap 'rm -f "$lint_output"; kill "$linter" 2>/dev/null || true' EXIT
 stage "the command" test_cli build-test
 stage "the Python package" test_python
 stage "the checker" test_checker
 stage "the manual and the layers" test_tree
 stage install tests/install/check.sh build-test
 stage run.sh env TREEFOLD_WERROR=ON ./run.sh # with the same flags, ccache has most of it
-stage lint scripts/lint.sh build-test
+lint_status=0
+wait "$linter" || lint_status=$?
+stage lint report_lint
 
 if [[ $* == --full ]]; then
   if [[ ${cuda_settings[0]} == *=ON ]]; then
