@@ -25,7 +25,7 @@ PATH={shlex.quote(str(BINARY.parent))}:$PATH
 mpirun() {{ {shlex.quote(str(ROOT / "scripts/mpirun.sh"))} "${{@:2}}"; }}
 """
 WORKS_ON_THE_PROJECT = re.compile(
-    r"(\w+=\S+ )*(\./(run|test)\.sh|cmake|ctest|pip|python3|scripts/|\.venv/bin/|build-test/)"
+    r"(\w+=\S+ )*(\./(run|test)\.sh|cmake|ctest|pip|python3|bench/|scripts/|\.venv/bin/|build-test/)"
 )
 NEEDED_BY = {
     "unzip": "unzip",
