@@ -18,7 +18,7 @@ Flags = tuple[str, ...]
 
 ROOT = Path(__file__).resolve().parent.parent
 # For files that this build does not compile, such as the project that tests the installed library.
-DEFAULT_FLAGS: Flags = (f"-I{ROOT / 'include'}", f"-I{ROOT / 'src'}")
+DEFAULT_FLAGS: Flags = tuple(f"-I{ROOT / folder}" for folder in ("include", "src", "cli"))
 
 
 def meaningful_flags(command: str) -> Flags:
@@ -60,6 +60,8 @@ def plan(files: list[Path], build: Path) -> list[tuple[Path, Flags]]:
     compiled = flags_by_file(build)
     cuda = cuda_flags(build)
     openmp = openmp_flags()
+    used = {flag for ways in compiled.values() for flags in ways for flag in flags}
+    mpi = tuple(sorted(flag for flag in used if flag.startswith("-isystem") and "mpi" in flag))
     runs = []
     for file in files:
         if file.resolve().is_relative_to(ROOT / "tests/checker/programs"):
@@ -69,7 +71,7 @@ def plan(files: list[Path], build: Path) -> list[tuple[Path, Flags]]:
             print(f"skipping {file}: this build has no CUDA")
             continue
         language = cuda if cuda and file.suffix == ".cu" else ()
-        runs += [(file, language + openmp + flags) for flags in sorted(ways or {DEFAULT_FLAGS})]
+        runs += [(file, language + openmp + flags) for flags in sorted(ways or {DEFAULT_FLAGS + mpi})]
     return runs
 
 

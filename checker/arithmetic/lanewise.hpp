@@ -59,6 +59,7 @@ template <class Result, class... Parameters, Result (*function)(Parameters...)>
 struct Lanewise<function> {
   static constexpr int options_taken = (std::is_class_v<Parameters> + ...);
   static constexpr int inputs = sizeof...(Parameters) - options_taken;
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): it divides only for a struct of words
   static constexpr int outputs = std::is_class_v<Result> ? sizeof(Result) / sizeof(std::uint64_t) : 1;
 
   template <class Parameter, int position>

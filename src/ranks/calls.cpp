@@ -159,7 +159,7 @@ void dot(Channel& channel, const Executor& executor, const AnyConstView& x, cons
   };
   const auto [asked, counts] =
       begin(channel, chunk, start, [&] { return join(", of products of ", x.dtype, " and ", y.dtype); });
-  const Progress fresh = asked.fresh_at(counts.lower);
+  Progress fresh = asked.fresh_at(counts.lower);
   const Progress whole = reduce_shares(channel, chunk, [&] { return fresh; });
   together(channel, [&] { write_result(call, whole, executor, out); });
 }

@@ -126,7 +126,8 @@ class Rounds {
   }
 
   static Joined<Value> conclude(const Side& lower, const Side& higher, const Side& all) {
-    Value whole = value_of(all).value();  // first, since its failure is the one that all ranks know
+    // First, since its failure is the one that all ranks know.
+    Value whole = value_of(all).value();  // NOLINT(bugprone-unchecked-optional-access): there is a rank
     return {value_of(lower), value_of(higher), std::move(whole)};
   }
 

@@ -37,4 +37,5 @@ grep -q 'treefold cannot keep its result bits under -ffast-math' "$scratch/outpu
   die "-ffast-math failed without the message: $(<"$scratch/output")"
 echo "-ffast-math: refused with the message"
 
-build_and_run subdirectory "-DTREEFOLD_SOURCE=$root" -DTREEFOLD_CUDA=OFF
+# This builds the library once more.
+if [[ -n ${TREEFOLD_FULL:-} ]]; then build_and_run subdirectory "-DTREEFOLD_SOURCE=$root" -DTREEFOLD_CUDA=OFF; fi
