@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sys/stat.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 namespace treefold::cli {
@@ -36,6 +37,20 @@ std::uint64_t Input::position() const {
   const off_t position = lseek(file_.number(), 0, SEEK_CUR);
   if (position < 0) checked(-1);
   return static_cast<std::uint64_t>(position) - peeked_.size();
+}
+
+bool Input::is_cached() const {
+  const auto left = remaining();
+  if (!left) return false;
+  constexpr int parts = 4;
+  for (int part = 1; part < parts; ++part) {
+    char byte = 0;
+    const iovec room = {&byte, 1};
+    if (preadv2(file_.number(), &room, 1, static_cast<off_t>(position() + *left / parts * part),
+                RWF_NOWAIT) != 1)
+      return false;
+  }
+  return true;
 }
 
 void Input::widen_pipe() const {

@@ -29,6 +29,9 @@ class Input {
     return file_.read_at(offset, destination, size);
   }
 
+  // Whether the system has it in memory, going by a few places in it. False if it will not say.
+  [[nodiscard]] bool is_cached() const;
+
   // Asks for a pipe to hold more, so that its two ends wake each other less often.
   void widen_pipe() const;
 

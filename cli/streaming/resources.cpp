@@ -49,9 +49,9 @@ Executor with_stream_for_each_thread(const Executor& gpu) {
 }  // namespace
 
 Resources share_out(const Executor& executor, const Placement& placement, const Problem& problem,
-                    bool from_pipe, Team& team) {
+                    bool one_reader, Team& team) {
   const int processors = own_processors(team);
-  const int readers = from_pipe ? 1 : std::min(processors, tuning::most_readers);
+  const int readers = one_reader ? 1 : std::min(processors, tuning::most_readers);
   if (executor.space() == Space::cuda) return {with_stream_for_each_thread(executor), readers};
   if (executor.space() != Space::host) return {executor, readers};
   // OpenMP's threads spin as they wait for each other, so one that shares its processor with a reader or the

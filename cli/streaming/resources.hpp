@@ -14,6 +14,6 @@ struct Resources {
 
 // `executor` is the one that the placement names. All ranks must call this.
 Resources share_out(const Executor& executor, const Placement& placement, const Problem& problem,
-                    bool from_pipe, Team& team);
+                    bool one_reader, Team& team);
 
 }  // namespace treefold::cli

@@ -23,8 +23,9 @@ void run_schedule(const Stream& stream, const Schedule& schedule, const Arrangem
       team.leads() && !arrangement.holds_result && stream.destination->may_reach_terminal();
   ProgressBar bar(static_cast<double>(problem.in_bytes()) * schedule.plan.passes / team.size(),
                   team.leads() && !prints_as_it_goes);
-  const auto [executor, readers] =
-      share_out(stream.executor, stream.placement, problem, array.is_pipe(), team);
+  // Two readers that take turns defeat the system's read-ahead, which costs a third of a disk's speed.
+  const bool one_reader = array.is_pipe() || !stream.input.is_cached();
+  const auto [executor, readers] = share_out(stream.executor, stream.placement, problem, one_reader, team);
   Alarm alarm;
   Reader reader(array, schedule, executor, readers, alarm);
   Writer writer(sink, schedule, executor, team, alarm);
