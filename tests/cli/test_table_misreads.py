@@ -22,6 +22,9 @@ def test_tabs_that_agree_with_the_header_win(name):
             "--delimiter none --decimal ,",
             [1200.5, 3400.25],
         ),
+        ("Net amount\n1 200\n3 400\n", [[1, 200], [3, 400]], "--delimiter none --decimal .", [1200, 3400]),
+        ("# net amount\n1 200\n3 400\n", [[1, 200], [3, 400]], "--delimiter none --decimal .", [1200, 3400]),
+        ("Mass, g\n1,5\n2,25\n", [[1, 5], [2, 25]], "--decimal ,", [1.5, 2.25]),
         ("1 200\n3 400\n", [[1, 200], [3, 400]], "--delimiter none --decimal .", [1200, 3400]),
         ("1 200\t2\n", [[1, 200, 2]], "--delimiter tab --decimal .", [[1200, 2]]),
         ("Gewicht (g, netto)\n1,5\n2,05\n", [1.5, 2.05], "--decimal ,", [1.5, 2.05]),
@@ -32,6 +35,14 @@ def test_tabs_that_agree_with_the_header_win(name):
 def test_what_may_be_one_number_has_a_warning(text, likely, advice, advised):
     assert_reads_as(text, likely, warning=advice)
     assert_reads_as(text, advised, *advice.split())
+
+
+def test_names_that_are_no_phrase_need_no_warning():
+    assert_reads_as("run_id loss\n1 200\n", [[1, 200]])
+    assert_reads_as("x, y\n1,5\n", [[1, 5]])
+    assert_reads_as("epoch loss\n1 200\n2 90\n", [[1, 200], [2, 90]])
+    assert_reads_as("epoch loss\n1 200\n", [200], "--columns", "loss")
+    assert_reads_as("epoch, loss\n1,5\n", [5], "--columns", "loss")
 
 
 def test_a_leading_zero_is_not_cut_off_its_number():

@@ -2,6 +2,7 @@
 // and never part of a number, so they come first. Commas and spaces are both, and need a closer look.
 #include "formats/table/delimiter.hpp"
 
+#include <cctype>
 #include <span>
 #include <utility>
 
@@ -132,6 +133,14 @@ bool is_cut_in_brackets(std::string_view names, char delimiter) {
   return false;
 }
 
+// As `Net amount` and `Mass, g` may be, but not `x y` or `run_id loss`. A byte past ASCII counts as a letter.
+bool may_be_phrase(std::string_view names) {
+  if (names.find_first_of("_\"") != names.npos) return false;
+  const auto is_letter = [](unsigned char byte) { return byte > 127 || std::isalpha(byte) != 0; };
+  constexpr int shortest_word = 3;
+  return !std::ranges::search_n(names, shortest_word, true, {}, is_letter).empty();
+}
+
 // Whoever asks for a second column knows that there is one.
 bool asks_for_several(const TableOptions& options) {
   return std::ranges::any_of(options.columns, [](const std::string& list) {
@@ -168,8 +177,9 @@ void check_spaces(const Sample& sample, const TableOptions& options, Warnings& w
                 has_tabs ? "tab" : "none", has_commas ? ',' : '.');
   if (with_zero != nullptr)
     fail("{} may hold a number with a space in it; pass {}", with_zero->describe(), choices);
-  if (!has_tabs && asks_for_several(options) && !named) return;
-  if (named && !has_commas && !is_cut_in_brackets(names, ' ')) return;
+  const bool is_settled = !has_tabs && asks_for_several(options);
+  if (is_settled && !named) return;
+  if (named && !has_commas && !is_cut_in_brackets(names, ' ') && (is_settled || !may_be_phrase(names))) return;
   warnings.push_back(formatted("{} is read as {} columns, but may hold fewer numbers; pass {}",
                                split->describe(), split->size, choices));
 }
@@ -211,7 +221,8 @@ bool commas_are_in_numbers(const Sample& sample, const TableOptions& options, Wa
       (body > 0 && sample.rows[body - 1].used > 1) || rows[0].comment_above.find(',') != names.npos;
   if (named) {
     // Months and minutes have leading zeros too, so the names must also read as a phrase.
-    const bool is_phrase = with_zero != rows.end() && names.find(", ") != names.npos;
+    const bool is_phrase = names.find(", ") != names.npos &&
+                           (with_zero != rows.end() || (may_be_phrase(names) && !asks_for_several(options)));
     if (!is_one_name && !is_phrase) return false;
   } else if (asks_for_several(options)) {
     return false;
