@@ -26,7 +26,8 @@ def old(tmp_path):
 
 def start(*arguments, **options):
     def heed_interrupts():
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        for ignored_in_the_background in (signal.SIGINT, signal.SIGHUP):
+            signal.signal(ignored_in_the_background, signal.SIG_DFL)
 
     words = command_line(*arguments, *SMALL)
     return subprocess.Popen(words, stderr=subprocess.PIPE, bufsize=0, preexec_fn=heed_interrupts, **options)

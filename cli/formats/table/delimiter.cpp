@@ -179,7 +179,8 @@ void check_spaces(const Sample& sample, const TableOptions& options, Warnings& w
     fail("{} may hold a number with a space in it; pass {}", with_zero->describe(), choices);
   const bool is_settled = !has_tabs && asks_for_several(options);
   if (is_settled && !named) return;
-  if (named && !has_commas && !is_cut_in_brackets(names, ' ') && (is_settled || !may_be_phrase(names))) return;
+  if (named && !has_commas && !is_cut_in_brackets(names, ' ') && (is_settled || !may_be_phrase(names)))
+    return;
   warnings.push_back(formatted("{} is read as {} columns, but may hold fewer numbers; pass {}",
                                split->describe(), split->size, choices));
 }
