@@ -31,6 +31,7 @@ foreach(target opencl opencl_limit_1 opencl_limit_7 opencl_limit_64 opencl_limit
       POCL_MAX_WORK_GROUP_SIZE=${CMAKE_MATCH_0})
   endif()
 endforeach()
-# These differ from the limits of 1 and 256 only in degree, and each takes PoCL a minute.
-set_tests_properties(conformance.opencl_limit_7 conformance.opencl_limit_64 PROPERTIES LABELS large)
+# These differ from the limit of 256 only in degree, and each takes PoCL minutes to compile.
+set_tests_properties(conformance.opencl_limit_1 conformance.opencl_limit_7 conformance.opencl_limit_64
+  PROPERTIES LABELS large)
 treefold_add_conformance_test(large "Large*-*/opencl*" large)
