@@ -5,7 +5,17 @@ import operator
 from typing import Self, SupportsIndex
 
 from treefold import _core
-from treefold._arguments import ArrayLike, Axes, DTypeLike, Number, Result, axis_tuple, dtype_name, number
+from treefold._arguments import (
+    ArrayLike,
+    Axes,
+    DTypeLike,
+    Number,
+    Result,
+    axis_tuple,
+    check_op,
+    dtype_name,
+    number,
+)
 from treefold._places import place_for
 
 
@@ -41,8 +51,7 @@ class Accumulator:
         initial: Number | None = None,
         skip_nan: bool = False,
     ) -> None:
-        if not isinstance(op, str):
-            raise TypeError(f"op is {op!r}, but must be a name such as 'sum'")
+        check_op(op)
         name = None if dtype is None else dtype_name(dtype)
         start = number("initial", initial)
         self._state = _core.Accumulator(op, axis_tuple(axis), _row(offset), name, start, bool(skip_nan))

@@ -42,10 +42,13 @@ def numpy_dtype(name: str) -> np.dtype[Any]:
     return bfloat16
 
 
-@functools.cache
-def result_dtype(op: str, dtype: str) -> str:
+def check_op(op: object) -> None:
     if not isinstance(op, str):
         raise TypeError(f"op is {op!r}, but must be a name such as 'sum'")
+
+
+@functools.cache
+def result_dtype(op: str, dtype: str) -> str:
     return _core.result_dtype(op, dtype)
 
 

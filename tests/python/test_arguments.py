@@ -124,6 +124,7 @@ def test_scipys_matrices():
         (ValueError, "initial is 0.5", lambda: tf.sum([1], initial=0.5)),
         (ValueError, "holds whole numbers", lambda: tf.sum([1], initial=-(2**63) - 1)),
         (TypeError, "MaskedConstant", lambda: tf.prod([2.0], initial=np.ma.masked)),
+        (TypeError, "a name such as 'sum'", lambda: tf.segment_reduce([1], [0, 1], ["sum"])),
         (TypeError, "op='max'", lambda: tf.scatter_reduce([1], tf.Grouping([0], 1), "max")),
         (TypeError, "must be a name", lambda: tf.segment_reduce([1], [0, 1], np.add)),
         (ValueError, "read-only", lambda: tf.sum(ONES, 0, out=np.broadcast_to(0.0, 3))),

@@ -7,7 +7,16 @@ from typing import Any
 import numpy as np
 
 from treefold import _core
-from treefold._arguments import ArrayLike, DTypeLike, Result, Shape, dtype_name, numpy_dtype, result_dtype
+from treefold._arguments import (
+    ArrayLike,
+    DTypeLike,
+    Result,
+    Shape,
+    check_op,
+    dtype_name,
+    numpy_dtype,
+    result_dtype,
+)
 
 # Their results are no floats, and so could have no gradient.
 _OF_ONE_TYPE = {"any": "bool", "all": "bool", "argmin": "int64", "argmax": "int64", "count": "int64"}
@@ -73,6 +82,7 @@ class Place(ABC):
 
     def operand(self, x: ArrayLike, op: str) -> tuple[_core.Array, str]:
         """The input of an operator, and the type of its results unless the caller names one."""
+        check_op(op)
         array = self.take(x, op in _OF_ONE_TYPE)
         dtype = array.dtype
         return array, _OF_ONE_TYPE.get(op) or self.usual_dtype(result_dtype(op, dtype), dtype)
