@@ -163,12 +163,14 @@ bool equals_integer(double real, std::string_view digits) {
 
 std::optional<ComplexText> split_complex(std::string_view text) {
   if (text.starts_with('(') && text.ends_with(')')) text = text.substr(1, text.size() - 2);
-  if (!text.ends_with('j')) return std::nullopt;
+  const bool needs_real_part = text.ends_with('i');  // R always writes one, and 2i may be a label
+  if (!text.ends_with('j') && !needs_real_part) return std::nullopt;
   text.remove_suffix(1);
   for (std::size_t sign = text.size(); sign-- > 1;) {
     if ((text[sign] == '+' || text[sign] == '-') && text[sign - 1] != 'e' && text[sign - 1] != 'E')
       return ComplexText{text.substr(0, sign), text.substr(sign)};
   }
+  if (needs_real_part) return std::nullopt;
   return ComplexText{"0", text};
 }
 

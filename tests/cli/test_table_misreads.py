@@ -1,7 +1,7 @@
 """Text tables that invite a wrong reading with no message."""
 
 import pytest
-from tables import assert_reads_as, complaint
+from tables import assert_reads_as, complaint, result_and_warnings
 
 
 @pytest.mark.parametrize("name", ["price", "unit price"])
@@ -122,3 +122,83 @@ def test_no_remark_starts_before_the_last_column(header):
 
 def test_a_banner_is_no_name():
     assert "no header was found" in complaint("########\n1\n2\n", "--columns", "v")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'sample,v,ids\nA,10,"1;2;5"\nB,20,"3;4;5"\n',
+        "sample,v,ids\nA,10,1;2;5\nB,20,3;4;5\n",
+        'A,10,"1;2;5"\nB,20,"3;4;5"\n',
+        "id,v\ngi|123|x,10\ngi|456|y,20\n",
+    ],
+)
+def test_lists_in_the_text_of_a_csv_do_not_cut_it(text):
+    assert_reads_as(text, [10, 20], "--columns", 2)
+
+
+def test_commas_against_another_delimiter_with_nothing_to_tell():
+    text = "gi|123|x,5\ngi|456|y,7\n"
+    assert_reads_as(text, [123, 456], "--columns", 2, warning="commas may part its cells")
+    assert_reads_as(text, [5, 7], "--columns", 2, "--delimiter", ",")
+    assert_reads_as("street;n\nMain St,12;1\nHigh St,3;2\n", [1, 2], "--columns", 2)
+    assert_reads_as("Smith, J;1,5\nLee, K;2,5\n", [1.5, 2.5], "--columns", 2)
+
+
+def test_the_advice_for_a_quoted_decimal_comma_works():
+    text = 'Probe,Masse\nA,"1,250"\nB,"2,500"\n'
+    assert "--decimal ," in complaint(text, "--columns", "Masse")
+    assert_reads_as(text, [1.25, 2.5], "--columns", "Masse", "--decimal", ",")
+    assert_reads_as('a,b\n"1,5",2\n', [[1.5, 2]], "--decimal", ",")
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ("s,0.5,1.5\nx,10,20\n", [[0.5, 1.5], [10, 20]]),
+        ("Region,1,2,3\nx,5,9,7\n", [[1, 2, 3], [5, 9, 7]]),
+        ("Sample,700,600\nx,0.5,0.25\n", [[700, 600], [0.5, 0.25]]),
+        ("Sample,400,410,430\nx,0,0.5,0.25\n", [[400, 410, 430], [0, 0.5, 0.25]]),
+    ],
+)
+def test_a_scale_after_a_label_may_be_a_header(text, rows):
+    assert_reads_as(text, rows, "--columns", "2-", warning="may be a header")
+    assert_reads_as(text, rows, "--columns", "2-", "--no-header")
+    assert_reads_as(text, rows[1:], "--columns", "2-", "--header")
+
+
+def test_the_numbers_that_pandas_gives_columns():
+    assert "may be a header" in complaint(",0,1\n1,2.0,3.0\n2,4.0,6.0\n", "--columns", "2-")
+    assert_reads_as("0\n5.5\n6.0\n", [0, 5.5, 6], warning="may be a header")
+    assert_reads_as("0\n5.5\n6\n", [0, 5.5, 6])
+
+
+def test_rows_between_stray_quotes_have_a_warning():
+    assert_reads_as(
+        'name\tv\nA\t1\n"\t2\n"\t3\n', [1, 3], "--columns", "v", warning="on line 4, but may hold rows"
+    )
+    assert_reads_as('address,v\n"1 Main St,\nLeeds",3\n', [3], "--columns", "v")
+
+
+def test_text_below_a_name_with_a_comma_is_not_dropped_silently():
+    assert_reads_as("Mass, g\nn.d.\n5\n6\n", [5, 6], warning="'n.d.' is read as a name")
+
+
+@pytest.mark.parametrize("label", ["All", "Total Result", "Gesamtergebnis"])
+def test_the_totals_of_pivot_tables(label):
+    assert "a row of totals" in complaint(f"k,v\nx,1\nall,2\n{label},3\n", "--columns", "v")
+    assert_reads_as("k,v\nx,1\nall,2\n", [1, 2], "--columns", "v")
+
+
+def test_a_unit_after_a_decimal_comma_is_text():
+    assert "'12,50 €' is not a number" in complaint("a\n12,50 €\n13,75 €\n", "--columns", 1)
+
+
+def test_a_header_alone_is_not_cut_at_its_spaces():
+    names = "Body Mass (g),Delta 15 N\n"
+    assert result_and_warnings("scan", names, "--header", "--columns", "Delta 15 N")[0].shape == (0,)
+
+
+def test_complex_numbers_as_r_writes_them():
+    assert_reads_as("z\n1+2i\n0-3i\n", [1 + 2j, -3j])
+    assert "'2i' is not a number" in complaint("z\n1\n2i\n3\n")

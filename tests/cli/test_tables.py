@@ -46,7 +46,7 @@ SAVED_AS = {
     "no last newline": CLEAN[:-1],
     "DOS's end of file": CLEAN + "\x1a",
     "blank lines": ("\n" + CLEAN).replace("\n", "\n \n"),
-    "rows of delimiters": ",,\n" + CLEAN + ',,\n"","",""\n',
+    "rows of delimiters above": ',,\n"","",""\n' + CLEAN,
     "trailing delimiters": CLEAN.replace("\n", ",,\n"),
     "trailing delimiters below the header": "a,größe €,c\n" + ROWS.replace("\n", ",\n"),
     "an empty first column": "".join(f",{line}\n" for line in CLEAN.splitlines()),
@@ -63,10 +63,11 @@ SAVED_AS = {
 }
 
 
-def test_a_row_of_empty_cells_between_others_is_not_dropped_silently():
-    result = run("reduce", "-", "--op", "count", input=b"a,b\n1,2\n\n,\n3,4\n,\n5,6\n")
-    assert (result.returncode, result.stdout) == (0, b"6\n")
-    assert b"line 4 has only empty cells" in result.stderr
+@pytest.mark.parametrize(
+    ("rows", "line"), [(",\n1,2\n3,4\n", 2), ("1,2\n\n,\n3,4\n,\n", 4), ('1,2\n3,4\n"",""\n', 4)]
+)
+def test_a_row_of_empty_cells_is_not_dropped_silently(rows, line):
+    assert_reads_as("a,b\n" + rows, [[1, 2], [3, 4]], warning=f"line {line} has only empty cells")
 
 
 @pytest.mark.parametrize("form", SAVED_AS)

@@ -68,7 +68,8 @@ const SampleRow* find_even_header(const Sample& sample) {
 
 // A table of one column counts as CSV, so that a stray comma makes a ragged row and not a fraction.
 Sample choose_by_numbers(std::string_view text, std::int64_t line, const TableOptions& options) {
-  const char fallback = options.decimal == ',' && text.find("\",\"") == text.npos ? no_delimiter : ',';
+  const bool parts_quotes = text.find(",\"") != text.npos || text.find("\",") != text.npos;
+  const char fallback = options.decimal == ',' && !parts_quotes ? no_delimiter : ',';
   std::vector<Trial> trials;
   for (const char delimiter : {'\t', ';', '|'}) {
     if (text.find(delimiter) != text.npos) trials.emplace_back(take_sample(text, line, delimiter, options));
@@ -83,7 +84,8 @@ Sample choose_by_numbers(std::string_view text, std::int64_t line, const TableOp
     if (trial.split < std::max<std::size_t>(lone, 1) || 2 * trial.split < most) continue;
     return std::move(blanks_suit_better(spaced, trial) ? spaced.sample : trial.sample);
   }
-  if (spaced.split > lone) return std::move(spaced.sample);
+  const bool only_names = options.header == true && spaced.sample.rows.size() == 1;
+  if (spaced.split > lone && !only_names) return std::move(spaced.sample);
   if (lone == 0) {  // no numbers at all
     for (Trial& trial : trials) {
       if (!trial.sample.rows.empty() && trial.sample.rows.back().size > 1) return std::move(trial.sample);
@@ -92,11 +94,51 @@ Sample choose_by_numbers(std::string_view text, std::int64_t line, const TableOp
   return std::move(trials.back().sample);
 }
 
+// Whether most rows of numbers also have a cell such as `x,5`, which commas would cut a number out of.
+bool hides_numbers(const Sample& sample) {
+  const auto hides = [](const SampleCell& cell) {
+    return cell.content == Content::text && !cell.quoted && holds_number(cell.text, ',');
+  };
+  const std::span rows = std::span(sample.rows).subspan(sample.first_with_number());
+  return 2 * std::ranges::count_if(
+                 rows, [&](const SampleRow& row) { return std::ranges::any_of(row.cells, hides); }) >
+         std::ssize(rows);
+}
+
+bool has_in_quotes(const Sample& sample, char mark) {
+  return std::ranges::any_of(sample.rows, [&](const SampleRow& row) {
+    return std::ranges::any_of(row.cells, [&](const SampleCell& cell) {
+      return cell.quoted && cell.text.find(mark) != cell.text.npos;
+    });
+  });
+}
+
+// The text of a CSV may hold lists such as `1;2;5`. Its header or its quotes tell.
+Sample weigh_against_commas(Sample chosen, Sample by_commas, Warnings& warnings) {
+  const char rival = chosen.dialect.delimiter;
+  const SampleRow* header = find_even_header(by_commas);
+  const SampleRow& first = chosen.rows[chosen.first_with_number()];
+  const bool commas_have_header =
+      header != nullptr && header->line < first.line && !header->has(Content::number);
+  const bool rival_has_header = Trial(chosen).header_fits;
+  if (!rival_has_header && (commas_have_header || has_in_quotes(by_commas, rival))) return by_commas;
+  if (commas_have_header || !rival_has_header) {
+    const std::string mark = rival == '\t' ? "tab" : std::string{'\'', rival, '\''};
+    warnings.push_back(formatted("{} is cut at each {}, but commas may part its cells; pass --delimiter",
+                                 first.describe(), mark));
+  }
+  return chosen;
+}
+
 // Spaces and commas also cut numbers out of `1 200,5`, so a header that agrees with its rows outweighs them.
-Sample choose(std::string_view text, std::int64_t line, const TableOptions& options) {
+Sample choose(std::string_view text, std::int64_t line, const TableOptions& options, Warnings& warnings) {
   Sample chosen = choose_by_numbers(text, line, options);
   const char rival = chosen.dialect.delimiter;
-  if (rival != blanks && rival != ',') return chosen;
+  if (rival == no_delimiter) return chosen;
+  if (rival != blanks && rival != ',') {
+    if (!hides_numbers(chosen)) return chosen;
+    return weigh_against_commas(std::move(chosen), take_sample(text, line, ',', options), warnings);
+  }
   for (const char delimiter : {'\t', ';', '|'}) {
     if (text.find(delimiter) == text.npos) continue;
     Sample sample = take_sample(text, line, delimiter, options);
@@ -191,7 +233,9 @@ bool commas_are_in_numbers(const Sample& sample, const TableOptions& options, Wa
   const std::span rows = std::span(sample.rows).subspan(body);
   const auto is_split = [](const SampleRow& row) { return row.size > 1; };
   const auto could_be_one = [](const SampleRow& row) {
-    return spell(line_of(row)).kind != Spelling::Kind::text;
+    const std::string_view line = line_of(row);
+    const std::size_t unit = line.find_last_of("0123456789,") + 1;  // as in `12,50 kg`
+    return spell(line).kind != Spelling::Kind::text || spell(line.substr(0, unit)).is_number();
   };
   const auto split = std::ranges::find_if(rows, is_split);
   if (split == rows.end() || !std::ranges::all_of(rows, could_be_one)) return false;
@@ -243,7 +287,7 @@ Sample sample_with_delimiter(Lines& lines, const TableOptions& options, Warnings
   const std::int64_t line = lines.number() + 1;
   if (const auto given = options.delimiter ? options.delimiter : stated)
     return take_sample(text, line, *given, options);
-  Sample sample = choose(text, line, options);
+  Sample sample = choose(text, line, options, warnings);
   if (sample.dialect.delimiter == blanks) check_spaces(sample, options, warnings);
   if (sample.dialect.delimiter == ',' && commas_are_in_numbers(sample, options, warnings))
     return take_sample(text, line, no_delimiter, options);

@@ -39,6 +39,46 @@ bool is_scale_above(const SampleRow& row, const SampleRow& below) {
   return true;
 }
 
+// The steps between the numbers that follow a row's label; none unless all are numbers.
+std::vector<double> steps_of(const SampleRow& row) {
+  std::vector<double> steps;
+  for (std::size_t column = 2; column < row.cells.size(); ++column) {
+    const auto from = parse_as<double>(row.cells[column - 1].text);
+    const auto to = parse_as<double>(row.cells[column].text);
+    if (!from || !to) return {};
+    steps.push_back(*to - *from);
+  }
+  return steps;
+}
+
+bool is_evenly_spaced(const SampleRow& row) {
+  const std::vector<double> steps = steps_of(row);
+  return steps.size() > 1 && std::ranges::count(steps, steps[0]) == std::ssize(steps);
+}
+
+bool has_fraction(const SampleRow& row) {
+  return std::ranges::any_of(
+      row.cells, [](const SampleCell& cell) { return spell(cell.text).kind == Spelling::Kind::real; });
+}
+
+// Weaker signs than may_be_names takes: labelled numbers that only rise or only fall, unlike every row below.
+bool stands_out_as_scale(const SampleRow& row, std::span<const SampleRow> below) {
+  const std::vector<double> steps = steps_of(row);
+  if (steps.empty() || below.empty() || row.cells[0].content != Content::text ||
+      !std::ranges::all_of(steps, [&](double step) { return step * steps[0] > 0; }))
+    return false;
+  const bool fractions = has_fraction(row);
+  return std::ranges::all_of(below,
+                             [&](const SampleRow& other) { return has_fraction(other) != fractions; }) ||
+         (is_evenly_spaced(row) && std::ranges::none_of(below, is_evenly_spaced));
+}
+
+// pandas calls a lone column 0. Whoever writes 6.0 below would have written a zero as 0.0.
+bool is_zero_above_floats(const SampleRow& row, std::span<const SampleRow> below) {
+  return row.text == "0\n" && std::ranges::all_of(below, has_fraction) &&
+         std::ranges::any_of(below, [](const SampleRow& other) { return other.text.ends_with(".0\n"); });
+}
+
 }  // namespace
 
 bool is_marked_as_names(std::span<const SampleRow> rows, Warnings& warnings) {
@@ -71,12 +111,16 @@ bool is_marked_as_names(std::span<const SampleRow> rows, Warnings& warnings) {
 bool may_be_names(std::span<const SampleRow> rows, const Columns& columns) {
   const SampleRow& row = rows[0];
   const std::span below = rows.subspan(1);
-  if (below.empty() || columns.width == 1) return false;
+  if (below.empty()) return false;
+  if (columns.width == 1) return is_zero_above_floats(row, below);
   const bool years = is_years(row) && !is_years(below[0]) && !is_years(below.back());
   const bool numbering = counts_from_zero(row.cells) && below[0].text.find('.') != row.text.npos;
   const bool labelled = columns.content(0) == Content::text && row.has(Content::number);
   const bool cross_table = labelled && (row.cells[0].text.empty() || is_scale_above(row, below[0]));
-  return years || numbering || cross_table;
+  const bool indexed =
+      row.cells[0].text.empty() && counts_from_zero(std::span(row.cells).subspan(1)) &&
+      std::ranges::none_of(below, [](const auto& other) { return other.cells[0].text.empty(); });
+  return years || numbering || cross_table || indexed;
 }
 
 void check_is_data(std::span<const SampleRow> rows, const Columns& columns, Warnings& warnings) {
@@ -87,9 +131,11 @@ void check_is_data(std::span<const SampleRow> rows, const Columns& columns, Warn
     fail("{} is not a number, though others in its {} are; {}", row.spot(*column).describe(),
          row.has(Content::number) ? "row and column" : "column", choices);
   }
-  if (!may_be_names(rows, columns)) return;
+  const bool is_likely = may_be_names(rows, columns);
+  if (!is_likely && !stands_out_as_scale(row, rows.subspan(1))) return;
   // Numbers alone may be a result of ours, which has to read back.
-  if (row.count(Content::number) < row.cells.size()) fail("{} may be a header; {}", row.describe(), choices);
+  if (is_likely && row.count(Content::number) < row.cells.size())
+    fail("{} may be a header; {}", row.describe(), choices);
   warnings.push_back(formatted("{} is read as numbers, but may be a header; {}", row.describe(), choices));
 }
 

@@ -63,6 +63,15 @@ std::optional<std::string> Form::check_comment(std::string_view text, std::int64
       where);
 }
 
+std::optional<std::string> Form::check_line_breaks(const Spot& cell) const {
+  const auto breaks = static_cast<std::size_t>(std::ranges::count(cell.text, '\n'));
+  const auto delimiters = static_cast<std::size_t>(std::ranges::count(cell.text, dialect.delimiter));
+  if (delimiters != breaks * (columns.width - 1) || !holds_number(cell.text, dialect.delimiter))
+    return std::nullopt;
+  return formatted("{} is read as one cell up to its closing quote on line {}, but may hold rows",
+                   cell.describe(), cell.line + breaks);
+}
+
 void Form::check_label(const Spot& cell) const {
   if (options.keep_totals || !names_a_total(cell.text)) return;
   fail(

@@ -28,6 +28,8 @@ struct Form {
   // likely a comment, such as `# of fans,5`, and `warn` is set, returns a warning.
   [[nodiscard]] std::optional<std::string> check_comment(std::string_view text, std::int64_t line,
                                                          bool warn) const;
+  // For a cell of several lines. Returns a warning if they look like rows between two stray quotes.
+  [[nodiscard]] std::optional<std::string> check_line_breaks(const Spot& cell) const;
   // For a cell that is not read. Throws if it marks a row of totals.
   void check_label(const Spot& cell) const;
   // For a cell past the last column. Throws unless it comes of a trailing delimiter.

@@ -147,8 +147,7 @@ class Search {
     const SampleRow& above = rows_[index - 1];
     const std::size_t column = columns_.find_stray_text(rows_[index]).value_or(0);
     if (column >= above.cells.size() || above.cells[column].content != Content::text) return false;
-    if (columns_.width == 1 && above.text.find(", ") != above.text.npos) return false;
-    return has_full_row_above(index) || spans_table(above);
+    return columns_.width == 1 || has_full_row_above(index) || spans_table(above);
   }
 
   [[nodiscard]] static std::string title_choices(const SampleRow& title, const SampleRow& header) {

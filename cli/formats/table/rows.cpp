@@ -21,10 +21,7 @@ class Reader {
         position_{.line = lines.number() + 1} {}
 
   void read(Warnings& warnings) {
-    std::int64_t first_between = 0;
-    for (bool after_a_row = false; find_row(); after_a_row = true) {
-      if (const std::int64_t line = std::exchange(of_empty_cells_, 0); after_a_row && first_between == 0)
-        first_between = line;
+    while (find_row()) {
       do {
         const std::int64_t line = position_.line;
         position_ = plain_.read(position_, end_, next_dropped_, notation_.settled_mark(), values_);
@@ -32,12 +29,13 @@ class Reader {
       } while (read_cell());
     }
     if (of_comment_) warnings.push_back(*of_comment_);
+    if (of_quote_) warnings.push_back(*of_quote_);
     // A spreadsheet saves a blank row just as pandas saves one whose every value is missing.
-    if (first_between == 0) return;
+    if (of_empty_cells_ == 0) return;
     warnings.push_back(
         formatted("line {} has only empty cells, so it is left out, as is any like it; write NA in one to "
                   "make it a row of NaNs",
-                  first_between));
+                  of_empty_cells_));
   }
 
  private:
@@ -98,7 +96,9 @@ class Reader {
   // False if that was the last of its row.
   bool read_cell() {
     Cell cell = cut();
-    take(form_.spot(position_.line, position_.column, cell.text));
+    const Spot spot = form_.spot(position_.line, position_.column, cell.text);
+    take(spot);
+    if (cell.line_breaks > 0 && !of_quote_) of_quote_ = form_.check_line_breaks(spot);
     position_.line += cell.line_breaks;
     if (next_dropped_ <= position_.line) next_dropped_ = form_.options.next_dropped(position_.line + 1);
     if (++position_.column < form_.columns.width) {
@@ -136,8 +136,9 @@ class Reader {
   const char* start_ = nullptr;  // of the text that `lines_` last gave
   const char* end_ = nullptr;
   std::int64_t next_dropped_ = 0;
-  std::int64_t of_empty_cells_ = 0;        // the first such line since the last row, if any
+  std::int64_t of_empty_cells_ = 0;        // the first such line, if any
   std::optional<std::string> of_comment_;  // the warning for the first that may be a row
+  std::optional<std::string> of_quote_;    // and for the first that may hold rows
 };
 
 }  // namespace

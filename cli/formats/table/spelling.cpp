@@ -22,8 +22,9 @@ constexpr auto missing_marks = std::to_array<std::string_view>(
     {"NA",   "na",   "N/A",  "n/a",     "N.A.", "n.a.", "#N/A", "#NA",    "#NV",    "<NA>", "NULL", "null",
      "Null", "None", "none", "missing", "\\N",  "-",    "--",   "\u2013", "\u2014", ".",    "..",   "?"});
 
-constexpr auto total_labels = std::to_array<std::string_view>(
-    {"total", "totals", "subtotal", "grand total", "sum", "summe", "gesamt", "somme", "totaal", "totale"});
+constexpr auto total_labels =
+    std::to_array<std::string_view>({"total", "totals", "subtotal", "grand total", "total result", "sum",
+                                     "summe", "gesamt", "gesamtergebnis", "somme", "totaal", "totale"});
 
 // An apostrophe stands for each separator of thousands that cannot be a decimal mark.
 constexpr auto ascii_forms = std::to_array<std::pair<std::string_view, std::string_view>>({
@@ -121,7 +122,17 @@ bool resembles_number(std::string_view text) {
   return start != ascii.npos && is_digit(ascii[start]);
 }
 
+bool holds_number(std::string_view text, char delimiter) {
+  const std::string cuts = {delimiter, '\n'};
+  for (std::size_t start = 0, end = 0; start < text.size(); start = end + 1) {
+    end = std::min(text.find_first_of(cuts, start), text.size());
+    if (spell(text.substr(start, end - start)).is_number()) return true;
+  }
+  return false;
+}
+
 bool names_a_total(std::string_view text) {
+  if (text == "All") return true;  // pandas' margins; in lower case it is too common a word
   if (text.ends_with(':')) text.remove_suffix(1);
   return std::ranges::any_of(total_labels, [&](std::string_view label) {
     return std::ranges::equal(text, label, {}, [](char letter) { return letter | ' '; });  // in either case

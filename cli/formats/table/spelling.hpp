@@ -29,6 +29,9 @@ Spelling spell(std::string_view text, Spaces spaces = Spaces::part_numbers);
 // Whether text that is no number looks as if it was meant for one: 1O, 5%, $3, <0.1, #DIV/0!.
 bool resembles_number(std::string_view text);
 
+// Whether cutting the text at `delimiter` and at line breaks leaves a number among the parts.
+bool holds_number(std::string_view text, char delimiter);
+
 // Whether it is a label such as "Total".
 bool names_a_total(std::string_view text);
 
