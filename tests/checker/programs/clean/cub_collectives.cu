@@ -1,7 +1,5 @@
 // CUB's warp and block algorithms in a user's kernels, sharing their scratch memory through a union.
 #include <algorithm>
-#include <cstdio>
-#include <cstdlib>
 #include <cub/block/block_discontinuity.cuh>
 #include <cub/block/block_histogram.cuh>
 #include <cub/block/block_load.cuh>
@@ -15,35 +13,7 @@
 #include <numeric>
 #include <vector>
 
-static void must(cudaError_t status) {
-  if (status == cudaSuccess) return;
-  std::printf("%s\n", cudaGetErrorName(status));
-  std::exit(2);
-}
-
-template <class T>
-T* upload(const std::vector<T>& host) {
-  T* p;
-  must(cudaMalloc(&p, host.size() * sizeof(T)));
-  must(cudaMemcpy(p, host.data(), host.size() * sizeof(T), cudaMemcpyHostToDevice));
-  return p;
-}
-
-template <class T>
-T* unwritten(size_t count) {
-  T* p;
-  must(cudaMalloc(&p, count * sizeof(T)));
-  return p;
-}
-
-template <class T>
-void compare(const char* what, const T* device, const std::vector<T>& want) {
-  std::vector<T> got(want.size());
-  must(cudaMemcpy(got.data(), device, got.size() * sizeof(T), cudaMemcpyDeviceToHost));
-  size_t right = 0;
-  for (size_t i = 0; i < got.size(); ++i) right += got[i] == want[i];
-  std::printf("%s: got %zu want %zu\n", what, right, want.size());
-}
+#include "cub_support.cuh"
 
 constexpr int THREADS = 128, ITEMS = 4, N = THREADS * ITEMS, VALID = 301, BINS = 61;
 
