@@ -1,6 +1,6 @@
-// Finds host code that touches managed or pinned memory before the kernel or copy that writes it is known to
-// be over. All work here ends at once, which would hide that. So such memory is made unreachable until the
-// host waits, and the fault of reaching it is caught.
+// Finds host code that races with a kernel or a copy, in managed or pinned memory. All work here ends at
+// once, which would hide that. So until the host waits, the pages that the work wrote are made unreachable
+// and those that it read are made read-only, and the faults are caught.
 #pragma once
 
 #include "findings/findings.hpp"
@@ -25,14 +25,27 @@ class HostWatch : public Listener {
   bool admit(std::uint64_t address, const Trace& where);
 
  private:
+  // From the first byte that an operation reached to the last.
+  struct Span {
+    const Operation* operation;
+    std::uint64_t start;
+    std::uint64_t end;
+  };
+  struct Accesses {
+    Zeroed<Serial> last;  // of each word
+    std::vector<Span> pending;
+  };
   struct Watched {
-    Zeroed<Serial> writers;                          // the last of each word
-    std::map<std::size_t, const Operation*> latest;  // to write it, by stream
+    Accesses reads;
+    Accesses writes;
     bool is_guarded = false;
   };
 
-  void note_write(const Region& region, const Operation& operation, Serial writer, std::uint64_t offset,
-                  std::int64_t bytes);
+  void note(const Region& region, bool writes, const Span& span, Serial serial);
+  [[nodiscard]] bool is_known_over(const Operation& operation) const;
+  void prune(std::vector<Span>& spans) const;
+  void report(const Region& region, std::uint64_t offset, Serial serial, bool work_writes,
+              const Trace& where);
 
   const Machine& machine_;
   const Streams& streams_;

@@ -8,7 +8,14 @@ from pathlib import Path
 import pytest
 
 SOURCE = Path(__file__).parent / "programs/cases.cu"
-CLEAN = {"bounded_search", "delay", "host_polls_a_flag", "host_takes_the_other_half"}
+CLEAN = {
+    "bounded_search",
+    "delay",
+    "file_fills_the_other_half",
+    "host_polls_a_flag",
+    "host_reads_the_input",
+    "host_takes_the_other_half",
+}
 NOT_CHECKED = {
     "failure_seen": "its kernel never ran",
     "replaced_by_another_program": "skips the checker's last reports",

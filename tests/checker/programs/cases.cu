@@ -96,6 +96,8 @@ __global__ void wait_a_while(int* out) {
   *out = 1;
 }
 
+__global__ void fetch(const int* in, int* out) { out[threadIdx.x] = in[threadIdx.x]; }
+
 __global__ void signal_host(int* data, volatile int* flag) {
   *data = 7;
   __threadfence_system();
@@ -133,6 +135,33 @@ const std::map<std::string, void (*)()> cases = {
        out[40] = 1;
        cudaDeviceSynchronize();
        exit(out[31] + out[40] - 33);
+     }},
+    {"input_changed_too_early",
+     [] {
+       int* in = pinned(32);
+       fetch<<<1, 32>>>(in, zeros(32));
+       in[5] = 1;  // input_changed_too_early: race
+     }},
+    {"staging_buffer_reused",
+     [] {
+       int* host = pinned(32);
+       cudaMemcpyAsync(zeros(32), host, 128, cudaMemcpyHostToDevice);
+       host[5] = 1;  // staging_buffer_reused: race
+     }},
+    {"host_reads_the_input",
+     [] {
+       int* in = pinned(32);
+       fetch<<<1, 32>>>(in, zeros(32));
+       exit(in[0]);
+     }},
+    {"file_fills_the_other_half",
+     [] {
+       constexpr int half = 1 << 16;
+       int *host = pinned(2 * half), *device = zeros(half);
+       number<<<1, 32>>>(device);
+       cudaMemcpyAsync(host, device, 4 * half, cudaMemcpyDeviceToHost);
+       cudaMemcpyAsync(device, host, 4 * half, cudaMemcpyHostToDevice);
+       exit(fread(host + half, 4, half, fopen("/dev/zero", "r")) != half);
      }},
     {"host_polls_a_flag",
      [] {
