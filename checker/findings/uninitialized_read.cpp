@@ -1,4 +1,4 @@
-// Finds shared or global memory that was read before anything wrote it, where the value was then used.
+// Finds memory or a local variable that was read before anything wrote it, where the value was then used.
 #include "findings/listeners.hpp"
 #include "findings/undefined_use.hpp"
 #include "report/text.hpp"
@@ -11,8 +11,15 @@ class UninitializedReads : public Reporter {
   using Reporter::Reporter;
 
   void undefined_used(const Origin& origin, const Use& use) override {
-    if (origin.cause != Origin::Cause::unwritten_memory) return;
+    if (origin.cause == Origin::Cause::absent_lane) return;
     findings.add({Kind::uninitialized_read, origin.site}, [&] {
+      if (origin.cause == Origin::Cause::unset_variable) {
+        Finding finding = describe_use(machine, origin, use, "reads a local variable that nothing has set");
+        finding.advice =
+            "A local variable or array starts with whatever was there before; give it a value where it is "
+            "declared.";
+        return finding;
+      }
       Finding finding = describe_use(
           machine, origin, use,
           join("reads ", name_of_byte(*origin.memory, origin.offset), ", which nothing has written"));

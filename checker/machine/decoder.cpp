@@ -85,6 +85,7 @@ Routine Decoder::decode() && {
   find_loop_state(routine_);
   mark_copying_stores(routine_);
   share_registers(routine_);
+  if (module_.syntax().debug) find_unset_registers(routine_);
   return std::move(routine_);
 }
 
@@ -115,6 +116,8 @@ void Decoder::declare(const Variable& variable) {
     routine_.frame_bytes = rounded_up(offset + variable.bytes, Stack::chunk);
     if (routine_.frame_bytes > Stack::most_bytes) throw UnknownPtx("a function's frame is too large");
     names.symbols[variable.name] = {Symbol::Kind::frame, offset, variable.bytes};
+    if (variable.space == Space::local && module_.syntax().debug)
+      routine_.unset_memory.push_back({offset, variable.bytes});
   } else {
     names.symbols[variable.name] = {Symbol::Kind::absolute,
                                     static_cast<std::int64_t>(module_.address_of(variable))};

@@ -13,11 +13,13 @@ namespace {
 constexpr std::int64_t shared_gap = 1 << 16;
 constexpr std::int64_t most_shared_bytes = 1 << 20;
 
-// "'cell'" for "sum(int*)::cell".
+// "'cell'" for "sum(int*)::cell". The optimiser splits a small structure or array into "cell_$_0" and so on.
 std::string quoted_name(std::string_view symbol) {
-  const std::string name = demangled(std::string(symbol));
+  const std::size_t split = symbol.find("_$_");
+  const std::string name = demangled(std::string(symbol.substr(0, split)));
   const std::size_t colons = name.rfind("::");
-  return join("'", colons == std::string::npos ? name : name.substr(colons + 2), "'");
+  return join("'", colons == std::string::npos ? name : name.substr(colons + 2), "'",
+              split == std::string_view::npos ? "" : " (one member of it)");
 }
 
 }  // namespace

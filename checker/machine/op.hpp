@@ -72,6 +72,8 @@ struct Op {
   Role role = Role::value;
   bool is_float_arithmetic = false;
   bool compares = false;
+  bool only_moves = false;
+  bool subtracts_integers = false;
   std::uint8_t outputs = 0;
   std::uint8_t inputs = 0;
   std::array<Slot, most_operands> out{};
@@ -128,6 +130,9 @@ struct Routine {
   int registers = 1;
   std::vector<Slot> loop_state;  // the registers that can make one lap of a loop differ from the last
   std::int64_t frame_bytes = 0;
+  // What starts undefined, in unoptimised code alone: the optimiser is free to make use of an unset variable.
+  std::vector<Slot> unset_registers;
+  std::vector<Piece> unset_memory;
   Call formals;  // a kernel's are in its parameters, not its frame
   std::vector<Call> calls;
   std::vector<std::string> unknown;   // why each instruction that cannot run cannot

@@ -14,7 +14,7 @@ namespace treefold::check {
 struct Nameplate;
 
 struct Origin {
-  enum class Cause : std::uint8_t { unwritten_memory, absent_lane };
+  enum class Cause : std::uint8_t { unwritten_memory, unset_variable, absent_lane };
   Cause cause;
   Site site;
   ThreadId thread;
@@ -30,6 +30,11 @@ using OriginId = std::uint32_t;
 inline constexpr OriginId was_computed = 1U << 31;  // and not only copied
 inline constexpr OriginId was_steered = 1U << 30;   // it only follows from a branch on the undefined value
 inline constexpr OriginId may_be_padding = 1U << 29;
+// Of a register that nothing has set. It gets a real origin from the first instruction that does not only
+// move it.
+inline constexpr OriginId not_yet_read = may_be_padding - 1;
+
+inline OriginId without_flags(OriginId id) { return id & (may_be_padding - 1); }
 
 struct Taint {
   std::uint64_t bits = 0;  // those that are undefined
@@ -56,7 +61,14 @@ class Origins {
     return next;
   }
 
-  Origin& operator[](OriginId id) { return origins_[(id & (may_be_padding - 1)) - 1]; }
+  Origin& operator[](OriginId id) { return origins_[without_flags(id) - 1]; }
+
+  // Which of two to blame for a value made of both: the first, or an earlier one from the same place.
+  OriginId either(OriginId first, OriginId second) {
+    if (first == 0 || (first & was_steered) != 0) return second;
+    const bool is_earlier = without_flags(second) < without_flags(first) && (second & was_steered) == 0;
+    return is_earlier && (*this)[first].site == (*this)[second].site ? second : first;
+  }
 
  private:
   static constexpr std::size_t most_told_apart = 1 << 20;

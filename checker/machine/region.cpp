@@ -96,11 +96,16 @@ void Region::define(std::uint64_t offset, std::int64_t count) {
   }
 }
 
-void Region::undefine_all() {
-  std::fill_n(data_, bytes_, 0);
+void Region::undefine(std::uint64_t offset, std::int64_t count) {
+  std::fill_n(data_ + offset, count, 0);
   keep_defined_bits();
-  std::fill_n(defined_.get(), bytes_, 0);
+  std::fill_n(&defined_[offset], count, 0);
+  if (origins_) std::fill_n(&origins_[offset], count, 0);
+}
+
+void Region::undefine_all() {
   origins_.reset();
+  undefine(0, bytes_);
 }
 
 void Region::poison() {

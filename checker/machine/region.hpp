@@ -57,6 +57,7 @@ class Region {
   // A 1 for each defined bit, or null.
   [[nodiscard]] std::uint8_t* defined_bits() const { return defined_.get(); }
   void define(std::uint64_t offset, std::int64_t count);
+  void undefine(std::uint64_t offset, std::int64_t count);
   void undefine_all();
   // The host's writes cannot be seen, so memory that it reaches starts as a pattern that stands for
   // unwritten.

@@ -39,6 +39,12 @@ class Stack {
     });
   }
 
+  void undefine(std::int64_t start, std::int64_t bytes, Lanes lanes) {
+    for_each_run(bytes, lanes, [&](std::int64_t offset, std::int64_t count) {
+      region_.undefine(static_cast<std::uint64_t>(start * warp_size + offset), count);
+    });
+  }
+
  private:
   template <class Body>
   static void for_each_run(std::int64_t bytes, Lanes lanes, const Body& body) {

@@ -26,8 +26,21 @@ void Warp::end_steering(Lanes lanes) {
   });
 }
 
+void Warp::note_first_read(Slot slot) {
+  for_each_lane(tainted(slot) & running_.lanes, [&](int lane) {
+    const Taint unset = taint(slot, lane);
+    if (unset.origin == not_yet_read)
+      set_taint(slot, lane,
+                {unset.bits, machine_.origins.add({Origin::Cause::unset_variable, site(), id(lane)})});
+  });
+}
+
 void Warp::step_with_taints(const Op& op) {
   end_steering(steered_ & running_.lanes);
+  if (!context().routine->unset_registers.empty()) {
+    note_first_read(op.guard);
+    for (std::size_t k = 0; k < op.inputs && !op.only_moves; ++k) note_first_read(op.in[k]);
+  }
   Lanes lanes = running_.lanes;
   std::array<OriginId, warp_size> doubts;
   Lanes doubtful = 0;  // whose results are undefined whatever the operands

@@ -1,6 +1,7 @@
 #include "machine/uses.hpp"
 
 #include <algorithm>
+#include <set>
 #include <span>
 
 #include "machine/layout.hpp"
@@ -165,6 +166,35 @@ void find_loop_state(Routine& routine) {
   const Slice state = Slicer(routine).sources_of(ends);
   for (Slot slot = 0; slot < routine.registers; ++slot)
     if (state[index_of(slot)]) routine.loop_state.push_back(slot);
+}
+
+// One pass is enough, since only loops branch backwards, and a lap unsets nothing.
+void find_unset_registers(Routine& routine) {
+  std::set<Slot> unset;
+  Slice written(index_of(routine.registers));
+  written[frame_slot] = true;
+  std::map<std::size_t, Slice> arriving;  // by branches, at places further on
+  const auto keep_common = [](Slice& slice, const Slice& other) {
+    std::transform(slice.begin(), slice.end(), other.begin(), slice.begin(), std::logical_and{});
+  };
+  const auto read = [&](Slot slot) {
+    if (slot >= 0 && !written[index_of(slot)]) unset.insert(slot);
+  };
+  for (std::size_t pc = 0; pc < routine.code.size(); ++pc) {
+    if (const auto branches = arriving.extract(pc)) keep_common(written, branches.mapped());
+    const Op& op = routine.code[pc];
+    read(op.guard);
+    std::ranges::for_each(inputs_of(op), read);
+    if (op.guard == no_slot)
+      for (const Slot slot : outputs_of(op)) written[index_of(slot)] = true;
+    for (const int target : op.targets) {
+      if (index_of(target) <= pc) continue;
+      const auto [entry, is_new] = arriving.try_emplace(index_of(target), written);
+      if (!is_new) keep_common(entry->second, written);
+    }
+    if (!op.falls_through()) written.assign(written.size(), true);
+  }
+  routine.unset_registers.assign(unset.begin(), unset.end());
 }
 
 }  // namespace treefold::check

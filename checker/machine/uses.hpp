@@ -1,4 +1,4 @@
-// What becomes of the values that a function reads. All three need a slot for each register.
+// What becomes of the values that a function reads. The first three need a slot for each register.
 #pragma once
 
 #include "machine/op.hpp"
@@ -13,5 +13,8 @@ void mark_copying_stores(Routine& routine);
 
 // Sets Routine::loop_state.
 void find_loop_state(Routine& routine);
+
+// Sets Routine::unset_registers to those that some path reads before it writes them.
+void find_unset_registers(Routine& routine);
 
 }  // namespace treefold::check

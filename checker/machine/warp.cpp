@@ -48,6 +48,12 @@ void Warp::prepare_frame(const Context& context, Lanes lanes) {
   if (any_tainted())
     for (Slot slot = 0; slot < routine.registers; ++slot) define(slot, lanes);
   set(frame_slot, lanes, stack_window + static_cast<std::uint64_t>(context.frame));
+  for (const Piece& piece : routine.unset_memory)
+    stack_.undefine(context.frame + piece.offset, piece.bytes, lanes);
+  for (const Slot slot : routine.unset_registers) {
+    set(slot, lanes, 0);
+    for_each_lane(lanes, [&](int lane) { set_taint(slot, lane, {~std::uint64_t{0}, not_yet_read}); });
+  }
 }
 
 void Warp::look_into(const Context& context) {

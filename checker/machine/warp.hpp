@@ -104,6 +104,7 @@ class Warp {
   bool choose_strand();
   void run_strand();
   void step_with_taints(const Op& op);
+  void note_first_read(Slot slot);
   void end_steering(Lanes lanes);
   void prepare_frame(const Context& context, Lanes lanes);
   [[nodiscard]] Lanes guarded(const Op& op) const;

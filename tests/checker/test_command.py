@@ -224,13 +224,13 @@ def test_a_failure_of_the_debug_build_alone_is_not_clean(check, tmp_path):
 
 
 def test_a_finding_of_the_debug_build_alone_says_so(check, tmp_path):
-    write(
-        tmp_path,
-        {"a.cu": "#ifdef __CUDACC_DEBUG__\n#define cudaMalloc(p, n) cudaMalloc(p, 4)\n#endif\n" + SMALL},
-    )
+    unset = SMALL.replace("cells[threadIdx.x] = 1", "int sum; cells[threadIdx.x] = ++sum")
+    write(tmp_path, {"a.cu": unset.replace("cudaDeviceSynchronize()", "7")})
     result = check(tmp_path / "a.cu")
     assert result.returncode == 1
+    assert "a.cu:1: error: uninitialized-read: thread 0 of block 0 reads a local variable" in result.stdout
     assert "seen only in the -G build" in result.stdout
+    assert "note: the program exited with status 7" in result.stdout
 
 
 def test_odd_names_are_safe_and_work(check, tmp_path):

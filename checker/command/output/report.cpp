@@ -1,6 +1,8 @@
 #include "command/output/report.hpp"
 
+#include <algorithm>
 #include <cstring>
+#include <iterator>
 #include <tuple>
 #include <utility>
 
@@ -87,6 +89,9 @@ void add_ending(Report& report, const Outcome& outcome) {
 
 void Report::add(Outcome outcome) {
   for (const Finding& finding : folded(outcome.findings)) add_finding(*this, finding);
+  // A fault that only this run shows explains the first one's giving up, too.
+  if (!runs.empty() && !findings.empty())
+    std::ranges::move(std::exchange(failures, {}), std::back_inserter(notes));
   for (const Remark& gap : outcome.gaps) add_gap(*this, gap);
   add_ending(*this, outcome);
   outcome.findings.clear();

@@ -173,8 +173,10 @@ Taint read_taint(Warp& warp, int lane, const Region& region, std::uint64_t offse
   Taint taint = region.taint(offset, bytes);
   if (taint && taint.origin == 0) {
     const auto first = static_cast<std::int64_t>(offset) + std::countr_zero(taint.bits) / 8;
-    taint.origin = warp.machine().origins.add(
-        {Origin::Cause::unwritten_memory, warp.site(), warp.id(lane), &region.nameplate(), first});
+    const auto cause =
+        region.storage() == Storage::stack ? Origin::Cause::unset_variable : Origin::Cause::unwritten_memory;
+    taint.origin =
+        warp.machine().origins.add({cause, warp.site(), warp.id(lane), &region.nameplate(), first});
   }
   return taint;
 }
@@ -184,8 +186,13 @@ void write_taint(Warp& warp, Region& region, std::uint64_t offset, int bytes, Ta
   taint.bits &= low_bits(8 * bytes);
   if (taint && region.storage() != Storage::shared && region.storage() != Storage::stack) {
     // A structure's padding is copied with the rest of it.
-    const bool is_padding =
-        (taint.origin & was_computed) == 0 && (part_of_copy || taint.bits != low_bits(8 * bytes));
+    const bool is_copied = (taint.origin & was_computed) == 0;
+    const bool is_padding = is_copied && (part_of_copy || taint.bits != low_bits(8 * bytes));
+    // So are a local structure's spare members, as an empty optional's value. They leave the memory
+    // unwritten.
+    if (warp.machine().origins[taint.origin].cause == Origin::Cause::unset_variable &&
+        (is_padding || (is_copied && bytes == 1)))
+      return region.set_taint(offset, bytes, {taint.bits, 0});
     taint.origin = is_padding ? taint.origin | may_be_padding : taint.origin & ~may_be_padding;
     warp.machine().origins[taint.origin].stored_at = warp.site();
     if (region.host_reaches() && is_result(taint, offset)) warp.use(taint.origin, Use::Kind::stored_for_host);

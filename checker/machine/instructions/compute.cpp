@@ -57,6 +57,14 @@ std::uint64_t spread_arithmetic(const Op& op, const Rows& rows, const Bits& unde
   }
 }
 
+// An exclusive scan is often the inclusive one less the lane's own item, which is right whatever the item.
+bool cancels(const Warp& warp, const Op& op, int lane) {
+  if (!op.subtracts_integers) return false;
+  const OriginId sum = warp.taint(op.in[0], lane).origin;
+  return (sum & was_computed) != 0 && (sum & was_steered) == 0 &&
+         without_flags(sum) == without_flags(warp.taint(op.in[1], lane).origin);
+}
+
 [[gnu::noinline]] void compute_with_taints(Warp& warp, const Op& op, Lanes lanes, Lanes suspects) {
   const Computation& computation = op.computation;
   const Rows rows = rows_of(warp, op);
@@ -71,7 +79,7 @@ std::uint64_t spread_arithmetic(const Op& op, const Rows& rows, const Bits& unde
       const Taint taint = warp.taint(op.in[k], static_cast<int>(lane));
       undefined[k][lane] = taint.bits & low_bits(bits_of(computation.input_types[k]));
       if (undefined[k][lane] == 0) continue;
-      if (origins[lane] == 0 || (origins[lane] & was_steered) != 0) origins[lane] = taint.origin;
+      origins[lane] = warp.machine().origins.either(origins[lane], taint.origin);
       const bool steers = (computation.steering >> k & 1) != 0;
       steered |= steers;
       doubtful_inputs |= steers ? 0 : 1U << k;
@@ -79,6 +87,7 @@ std::uint64_t spread_arithmetic(const Op& op, const Rows& rows, const Bits& unde
     std::uint64_t bits = 0;
     if (origins[lane] != 0 && (steered || computation.spread != Spread::bitwise)) {
       bits = steered ? every_bit : spread_arithmetic(op, rows, undefined, lane);
+      if (cancels(warp, op, static_cast<int>(lane))) bits = 0;
       origins[lane] |= was_computed;
     }
     for (std::size_t k = 0; k < op.outputs; ++k) spoilt[k][lane] = bits;
@@ -136,6 +145,8 @@ void decode_computation(Decoder& decoder, Op& op) {
   op.computation = *computation;
   if (mnemonic.take("hi")) op.computation.spread = Spread::all;
   mnemonic.take_prefixed("");
+  op.only_moves = mnemonic.opcode() == "mov" && inputs == 1;
+  op.subtracts_integers = mnemonic.opcode() == "sub" && !is_float(mnemonic.type());
   op.compares = mnemonic.opcode().starts_with("set");
   op.is_float_arithmetic = is_float(mnemonic.type()) && !op.compares && mnemonic.opcode() != "testp" &&
                            computation->spread != Spread::bitwise;

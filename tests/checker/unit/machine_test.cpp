@@ -64,6 +64,40 @@ TEST(Machine, ABranchOnAnUndefinedValueCountsOnlyIfSomethingComesOfIt) {
   EXPECT_EQ(kinds_of(choice + "st.global.u32 [%mine], 2; JOIN:"), "uninitialized-read");
 }
 
+TEST(Machine, AnUnsetVariableCountsOnlyInUnoptimisedCode) {
+  const std::string set_by_some =
+      "setp.ge.u32 %p0, %t, 16; @%p0 bra JOIN; mov.u32 %r2, 1; JOIN: mov.u32 %r1, %r2;";
+  const std::string array = ".local .align 4 .b8 own[8]; st.local.u32 [own], 1;";
+  const Trial debug = {.debug = true};
+  EXPECT_EQ(kinds_of(set_by_some + result), "");
+  EXPECT_EQ(kinds_of(set_by_some + result, debug), "uninitialized-read");
+  EXPECT_EQ(kinds_of(set_by_some + "@!%p0 " + result, debug), "");
+  EXPECT_EQ(kinds_of(set_by_some + "shfl.sync.idx.b32 %r1, %r2, 0, 31, -1;" + result, debug), "");
+  EXPECT_EQ(kinds_of(array + "ld.local.u32 %r1, [own+4];" + result), "");
+  EXPECT_EQ(kinds_of(array + "ld.local.u32 %r1, [own+4];" + result, debug), "uninitialized-read");
+  EXPECT_EQ(kinds_of(array + "ld.local.u32 %r1, [own];" + result, debug), "");
+}
+
+TEST(Machine, ALocalStructureMayBeCopiedWithMembersUnset) {
+  const std::string copy = "st.u32 [%out], %r1; st.u32 [%out+4], %t;";
+  const Trial debug = {.threads = 1, .debug = true};
+  EXPECT_EQ(kinds_of(copy, debug), "");
+  EXPECT_EQ(kinds_of("add.u32 %r1, %r1, 1;" + copy, debug), "uninitialized-read");
+}
+
+TEST(Machine, AnUndefinedItemCanBeTakenOutOfASumAgain) {
+  const std::string sum = "ld.shared.u32 %r2, [cell]; add.u32 %r3, %r2, 5;";
+  EXPECT_EQ(kinds_of(sum + "sub.u32 %r1, %r3, %r2;" + result), "");
+  const std::string both = "ld.shared.v2.u32 {%r2, %r3}, [cell]; add.u32 %r4, %r3, %r2;";
+  EXPECT_EQ(kinds_of(both + "sub.u32 %r1, %r4, %r3;" + result), "uninitialized-read");
+}
+
+TEST(Machine, AMemberThatTheOptimiserSplitOffHasItsVariablesName) {
+  const Outcome outcome = run_body(".shared .u32 _ZZ1kE5total_$_1; st.shared.u32 [_ZZ1kE5total_$_1], %t;");
+  ASSERT_FALSE(outcome.findings.empty());
+  EXPECT_NE(outcome.findings[0].what.find("shared 'total' (one member of it),"), std::string::npos);
+}
+
 TEST(Machine, AShuffleOrdersAReadBeforeAWriteButNotTheReverse) {
   const std::string places = "xor.b32 %r2, %t, 1; mad.wide.u32 %rd1, %r2, 4, %out; add.u32 %r1, %t, 1;";
   const std::string read = "ld.u32 %r3, [%rd1];";

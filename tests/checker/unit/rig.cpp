@@ -51,7 +51,8 @@ Outcome run_module(const std::string& text, const Trial& trial) {
 }
 
 Outcome run_body(const std::string& body, const Trial& trial) {
-  return run_module(R"(.version 9.0 .target sm_90 .address_size 64
+  const std::string target = trial.debug ? "sm_90, debug" : "sm_90";
+  return run_module(".version 9.0 .target " + target + R"( .address_size 64
     .entry k(.param .u64 pointer) {
       .reg .b32 %r<20>, %t, %b; .reg .b64 %rd<10>, %out, %mine; .reg .pred %p<10>;
       .shared .align 16 .b8 cell[256];

@@ -13,6 +13,7 @@ struct Trial {
   unsigned threads = 32;
   std::int64_t most_resident_blocks = 64;
   std::int64_t budget = 1'000'000'000;
+  bool debug = false;  // as if built with -G
 };
 
 struct Outcome {
