@@ -34,8 +34,15 @@ std::uint64_t number_for(const Trace& trace) {
   return number;
 }
 
+Trace launched_trace(const Machine& machine, Site site, Serial block) {
+  Trace trace = machine.sites.trace_of(site);
+  if (!trace.places.empty()) trace.addresses = machine.operation_of(block).where.addresses;
+  return trace;
+}
+
 Finding finding_at(const Machine& machine, Site site, Serial block) {
-  return {.where = machine.sites.trace_of(site), .kernel = std::string(machine.operation_of(block).name)};
+  return {.where = launched_trace(machine, site, block),
+          .kernel = std::string(machine.operation_of(block).name)};
 }
 
 bool is_in_cooperative_groups(const Trace& trace) {

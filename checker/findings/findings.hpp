@@ -40,6 +40,8 @@ class Findings {
 
 // For a key, where the place is in the host's code.
 std::uint64_t number_for(const Trace& trace);
+// The site's, with the host's calls that launched the block.
+Trace launched_trace(const Machine& machine, Site site, Serial block);
 
 // A finding at a kernel's instruction, with only its place and its kernel filled in.
 Finding finding_at(const Machine& machine, Site site, Serial block);

@@ -16,7 +16,8 @@ std::string_view verb(const Party& party) {
 }
 
 Trace trace_of(const Machine& machine, const Party& party) {
-  return party.site == no_site ? machine.operation_of(party.block).where : machine.sites.trace_of(party.site);
+  return party.site == no_site ? machine.operation_of(party.block).where
+                               : launched_trace(machine, party.site, party.block);
 }
 
 // What is missing, and the advice.

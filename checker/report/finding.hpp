@@ -35,7 +35,8 @@ struct Place {
 // A call stack, innermost first. It may begin in the toolkit's headers, and is empty without line tables.
 struct Trace {
   std::vector<Place> places{};
-  // For host code: return addresses, relative to where the program was loaded. The command looks them up.
+  // For host code, or a kernel's launch: return addresses, relative to where the program was loaded. The
+  // command looks them up.
   std::vector<std::uint64_t> addresses{};
 };
 

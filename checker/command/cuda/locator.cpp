@@ -64,7 +64,12 @@ bool Locator::is_only_in_headers(const Trace& trace) {
 
 Trace Locator::shown(const Trace& trace, const std::string& kernel) {
   std::vector<Place> all = trace.places;
-  for (const Place& place : host_places(trace, kernel)) all.push_back(place);
+  if (all.empty() || is_only_in_headers(trace)) {
+    const std::vector<Place> host = host_places(trace, kernel);
+    // A kernel that a library launched is shown where the user calls the library.
+    if (all.empty() || (!host.empty() && !file_named(host[0].file).is_users))
+      all.insert(all.end(), host.begin(), host.end());
+  }
   std::erase_if(all, [](const Place& place) { return place.line <= 0; });
 
   std::vector<Place> places;
