@@ -8,6 +8,7 @@
 
 #include "treefold/core/message.hpp"
 #include "treefold/cpu/parallel.hpp"
+#include "treefold/cpu/tuning.hpp"
 
 namespace treefold::detail::cpu {
 namespace {
@@ -29,6 +30,21 @@ bool has_avx2() {
   return found;
 }
 
+bool is_zen_5_or_later() noexcept {
+#ifdef TREEFOLD_HAS_AVX2_KERNELS
+  unsigned signature = 0;
+  unsigned ignored = 0;
+  __builtin_cpu_init();
+  if (!__builtin_cpu_is("amd") || __get_cpuid(1, &signature, &ignored, &ignored, &ignored) == 0) return false;
+  constexpr unsigned zen_5_family = 0x1A;
+  const unsigned base_family = (signature >> 8) & 0xF;
+  const unsigned extended_family = (signature >> 20) & 0xFF;
+  return base_family + extended_family >= zen_5_family;
+#else
+  return false;
+#endif
+}
+
 std::string model_name() {
   std::ifstream info("/proc/cpuinfo");
   for (std::string line; std::getline(info, line);) {
@@ -39,6 +55,9 @@ std::string model_name() {
 }
 
 }  // namespace
+
+const ReadOrder fastest_read_order =
+    is_zen_5_or_later() ? ReadOrder::one_prefetched_stream : ReadOrder::pages_side_by_side;
 
 InstructionSet checked_instruction_set(InstructionSet wanted) {
   switch (wanted) {

@@ -22,7 +22,7 @@ TREEFOLD_HOST_INLINE Accumulator prepend_blocks(const Operator& op, const Accumu
 // Climbs the tree several levels to a pass. `partials` may be `from`.
 template <class Operator, class Accumulator>
 TREEFOLD_HOST_INLINE Accumulator reduce_tree(const Operator& op, const Accumulator* from, std::int64_t count,
-                                             Accumulator* partials) {
+                                             Accumulator* partials, ReadOrder order = fastest_read_order) {
   constexpr int lanes = Packs<Operator>::lanes;
   constexpr int fan = lanes == 4 ? 16 : 8;  // a power of `lanes`
   while (true) {
@@ -30,8 +30,9 @@ TREEFOLD_HOST_INLINE Accumulator reduce_tree(const Operator& op, const Accumulat
     if constexpr (fills_vectors<Operator>) {
       const Vectors<Operator> vectors{op};
       // Out of order only where that cannot overwrite what is still to be read.
+      const bool side_by_side = order == ReadOrder::pages_side_by_side && from != partials;
       constexpr std::int64_t stream = page_bytes / sizeof(Accumulator);
-      for (; count >= reduced_streams * stream && from != partials; count -= reduced_streams * stream) {
+      for (; side_by_side && count >= reduced_streams * stream; count -= reduced_streams * stream) {
         for (std::int64_t at = 0; at < stream; at += fan * lanes) {
           TREEFOLD_UNROLL
           for (int k = 0; k < reduced_streams; ++k) {
@@ -42,8 +43,10 @@ TREEFOLD_HOST_INLINE Accumulator reduce_tree(const Operator& op, const Accumulat
         from += reduced_streams * stream;
         to += reduced_streams * stream / fan;
       }
-      for (; count >= fan * lanes; count -= fan * lanes, from += fan * lanes, to += lanes)
+      for (; count >= fan * lanes; count -= fan * lanes, from += fan * lanes, to += lanes) {
+        if (order == ReadOrder::one_prefetched_stream) prefetch_after<fan * lanes>(from);
         vectors.store(vectors.template run_totals<fan>(from), to);
+      }
     }
     for (; count > fan; count -= fan, from += fan) *to++ = reduce_run<fan>(op, from);
     if (count > 0) {

@@ -45,15 +45,20 @@ struct Tuning {
   std::int64_t most_buckets = 1 << 9;
 };
 
+// How a reduction reads a run. The hardware's prefetcher stops at the end of a page, so reading several pages
+// side by side gains 25% from memory on a Xeon and 6% on Zen 3, where asking for the memory ahead loses. On
+// Zen 5 that takes 1.5 times as long as asking ahead.
+enum class ReadOrder : std::uint8_t { pages_side_by_side, one_prefetched_stream };
+extern const ReadOrder fastest_read_order;  // for this processor
+
 // What the kernels hold in registers, and so need at compile time.
 inline constexpr int packs_per_scanned_run = 8;
 inline constexpr int rows_per_reduced_step = 8;
 inline constexpr int rows_per_scanned_step = 4;
-// The hardware's prefetcher stops at the end of a page, so a reduction reads several pages side by side. From
-// memory that gains 25% on a Xeon and 6% on Zen 3, where asking for the memory ahead loses.
+// Pages that are read side by side.
 inline constexpr int page_bytes = 4096;
 inline constexpr int reduced_streams = 4;
-// How far ahead a scan asks for memory.
+// How far ahead a single stream asks for memory.
 inline constexpr int prefetch_bytes = 2048;
 // A transposing copy takes this many rows at a time. More would compete for one set of the cache.
 inline constexpr int transposed_rows = 8;
