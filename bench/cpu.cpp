@@ -6,11 +6,10 @@
 #include <oneapi/tbb/version.h>
 
 #include <algorithm>
-#include <chrono>
 #include <cstring>
 #include <functional>
+#include <iterator>
 #include <numeric>
-#include <thread>
 
 #include "cpu_eigen.hpp"
 #include "cpu_rig.hpp"
@@ -69,55 +68,44 @@ class CpuBench {
   void run(const Work& work) {
     if (!report_.wants(work.group)) return;
     const std::int64_t count = element_count(work.shape);
-    const double copy_time = time_of(count, [&] { copy(in_, out_, count, work.threads); });
+    const CpuExecutor cpu = on_cpu({.threads = work.threads});
     for (const bool scans : {false, true}) {
       const Dims out_shape = scans ? work.shape : reduced_shape(work.shape, {work.axis});
       const std::int64_t moved = count + element_count(out_shape);
+      const auto in = view(in_, work.shape);
+      const auto out = view(out_, out_shape);
+      const auto ours = [&] {
+        if (scans) return scan(cpu, in, out, sum, {.axis = work.axis});
+        reduce(cpu, in, out, sum, {.axes = {work.axis}});
+      };
+      ours();
       Row row = {.group = work.group,
                  .call = scans ? "scan" : "reduce",
                  .shape = {work.shape.begin(), work.shape.end()},
                  .axis = work.axis,
                  .threads = work.threads,
-                 .bytes = moved * std::int64_t{sizeof(float)}};
-      row.times.emplace_back("treefold", time_treefold(work, out_shape, scans));
-      row.correct = is_correct(work, scans);
-      row.times.emplace_back("floor",
-                             copy_time * static_cast<double>(moved) / static_cast<double>(2 * count));
-      if (work.shape.size() == 1) time_peers(row, count, scans);
+                 .bytes = moved * std::int64_t{sizeof(float)},
+                 .correct = is_correct(work, scans)};
+      NamedCalls calls = {{"treefold", ours}, {"floor", [&] { copy(in_, out_, count, work.threads); }}};
+      if (work.shape.size() == 1)
+        std::ranges::copy(peers(count, work.threads, scans), std::back_inserter(calls));
+      race(row, count, calls);
+      row.times[1].second *=
+          static_cast<double>(moved) / static_cast<double>(2 * count);  // a copy moves twice `count`
       report_.add(row);
     }
   }
 
  private:
-  [[nodiscard]] double time_treefold(const Work& work, const Dims& out_shape, bool scans) const {
-    const CpuExecutor cpu = on_cpu({.threads = work.threads});
-    const auto in = view(in_, work.shape);
-    const auto out = view(out_, out_shape);
-    return time_of(element_count(work.shape), [&] {
-      if (scans) return scan(cpu, in, out, sum, {.axis = work.axis});
-      reduce(cpu, in, out, sum, {.axes = {work.axis}});
-    });
+  [[nodiscard]] NamedCalls peers(std::int64_t count, int threads, bool scans) const {
+    if (threads > 1 && scans) return {{"tbb::parallel_scan", [this, count] { tbb_scan(in_, out_, count); }}};
+    if (threads > 1)
+      return {{"tbb::parallel_deterministic_reduce", [this, count] { keep(tbb_sum(in_, count)); }}};
+    if (scans)
+      return {{"std::inclusive_scan", [this, count] { std::inclusive_scan(in_, in_ + count, out_); }}};
+    return {{"std::accumulate", [this, count] { keep(std::accumulate(in_, in_ + count, 0.0F)); }},
+            {"std::reduce", [this, count] { keep(std::reduce(in_, in_ + count)); }}};
   }
-
-  void time_peers(Row& row, std::int64_t count, bool scans) const {
-    const auto add = [&](const char* peer, const std::function<void()>& call) {
-      row.times.emplace_back(peer, time_of(count, call));
-    };
-    if (row.threads == 1 && scans) {
-      add("std::inclusive_scan", [&] { std::inclusive_scan(in_, in_ + count, out_); });
-    } else if (row.threads == 1) {
-      add("std::accumulate", [&] { keep(std::accumulate(in_, in_ + count, 0.0F)); });
-      add("std::reduce", [&] { keep(std::reduce(in_, in_ + count)); });
-    } else {
-      let_workers_sleep();
-      if (scans) add("tbb::parallel_scan", [&] { tbb_scan(in_, out_, count); });
-      if (!scans) add("tbb::parallel_deterministic_reduce", [&] { keep(tbb_sum(in_, count)); });
-      let_workers_sleep();
-    }
-  }
-
-  // One library's idle workers spin for a while, and would slow the other's.
-  static void let_workers_sleep() { std::this_thread::sleep_for(std::chrono::milliseconds(100)); }
 
   // Checks the bits of a few results, spread over the lines and along them, and of the very last.
   [[nodiscard]] bool is_correct(const Work& work, bool scans) const {

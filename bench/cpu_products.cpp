@@ -34,10 +34,8 @@ void run_dense(Report& report, const T* matrix, std::int64_t rows, std::int64_t 
     };
     row.correct = row.correct && y.data()[i] == tree_sum(term, 0, columns);
   }
-  race(row, rows * columns, {{"treefold", ours}, {threads == 1 ? "Eigen" : "Eigen on one thread", [&] {
-                                                    eigen_matvec(matrix, rows, columns, major, x.data(),
-                                                                 y.data());
-                                                  }}});
+  const auto theirs = [&] { eigen_matvec(matrix, rows, columns, major, x.data(), y.data()); };
+  race(row, rows * columns, {{"treefold", ours}, {"Eigen", theirs}});
   report.add(row);
 }
 

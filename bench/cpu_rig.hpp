@@ -7,6 +7,7 @@
 #include <bit>
 #include <chrono>
 #include <functional>
+#include <thread>
 #include <vector>
 
 #include "ragged_data.hpp"
@@ -32,12 +33,15 @@ inline double time_of(std::int64_t elements, const std::function<void()>& call) 
   return least / static_cast<double>(batch);
 }
 
+using NamedCalls = std::vector<std::pair<std::string, std::function<void()>>>;
+
 // Times the calls in turn, several times round, so that a busy spell slows them all alike.
-inline void race(Row& row, std::int64_t elements,
-                 const std::vector<std::pair<std::string, std::function<void()>>>& calls) {
+inline void race(Row& row, std::int64_t elements, const NamedCalls& calls) {
   constexpr int rounds = 3;
   for (int round = 0; round < rounds; ++round) {
     for (std::size_t k = 0; k < calls.size(); ++k) {
+      // One library's idle workers spin for a while, and would slow the other's.
+      if (row.threads > 1) std::this_thread::sleep_for(std::chrono::milliseconds(100));
       const double time = time_of(elements, calls[k].second);
       if (round == 0) row.times.emplace_back(calls[k].first, time);
       row.times[k].second = std::min(row.times[k].second, time);

@@ -108,10 +108,10 @@ def time_one_thread(label: str, peer: Library) -> Iterator[Row]:
     for shape, axis in flat + quartered:
         x = pool[: math.prod(shape)].reshape(shape)
         calls = max(2**22 // x.size, 1)
-        ours, theirs = (
-            min(timeit.repeat(partial(module.sum, x, axis), number=calls, repeat=3)) / calls
-            for module in (tf, peer.module)
-        )
+        timers = [timeit.Timer(partial(module.sum, x, axis)) for module in (tf, peer.module)]
+        # In turn, so that a busy spell slows both alike.
+        rounds = [[timer.timeit(calls) / calls for timer in timers] for _ in range(9)]
+        ours, theirs = map(min, zip(*rounds, strict=True))
         yield Row(
             "reduce",
             {"treefold": 1e6 * ours, "peer": 1e6 * theirs},

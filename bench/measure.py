@@ -31,7 +31,6 @@ SCRIPTS = {
     "python/shapes": ["frameworks.py", "shapes"],
     "python/tiny": ["frameworks.py", "tiny"],
     "python/numpy": ["frameworks.py", "numpy"],
-    "cpu/numpy": ["cpu_numpy.py"],
 }
 GROUPS = [f"{back_end}/{name}" for back_end, names in NATIVE.items() for name in names.split()]
 GROUPS += [*SCRIPTS, "mpi", "command/tables", "command/large-file"]

@@ -57,24 +57,25 @@ def threads(row: Row) -> str:
 
 def cpu_speeds(work: Callable[[Row], tuple[str, str]], rows: list[Row]) -> dict[str, Column]:
     """A line for each kind of work and each peer, with the range over the rows that share it."""
-    speeds: dict[tuple[str, ...], list[float]] = {}
-    for row in rows:
+    speeds: dict[str, dict[tuple[str, ...], list[float]]] = {}
+    for row in sorted(rows, key=lambda row: work(row)[0]):
+        column = speeds.setdefault(threads(row), {})
         for peer in [name for name in row.figures if name not in ("treefold", "floor")]:
             name = f"`{peer}`" if "::" in peer else capital(peer)
-            speeds.setdefault((*work(row), name), []).append(row.figures[peer] / row.figures["treefold"])
-    by_work = sorted(speeds, key=lambda label: label[0])
-    return {"": {label: span(speeds[label]) for label in by_work}}
+            column.setdefault((*work(row), name), []).append(row.figures[peer] / row.figures["treefold"])
+    return {title: {label: span(some) for label, some in column.items()} for title, column in speeds.items()}
 
 
 def line_work(row: Row) -> tuple[str, str]:
     case = shape(row) if len(row.shape) == 1 else "Shapes of 2^26, along one axis"
-    return f"{'Sum' if row.call == 'reduce' else 'Scan'}, {threads(row)}", case
+    return "Sum" if row.call == "reduce" else "Scan", case
 
 
 def ragged_work(row: Row) -> tuple[str, str]:
     if row.note.endswith("-major"):
-        return f"Dense `matvec`, {threads(row)}", f"{shape(row)}, either layout, `float32` and `float64`"
-    return f"{'CSR ' if row.call == 'matvec' else ''}`{row.call}`, {threads(row)}", capital(row.note)
+        return "Dense `matvec`", shape(row)
+    features = f", rows of {row.shape[1]}" if row.call == "scatter_reduce" and row.shape[1] > 1 else ""
+    return f"{'CSR ' if row.call == 'matvec' else ''}`{row.call}`", capital(row.note) + features
 
 
 def cpu(names: list[str], work: Callable[[Row], tuple[str, str]], machines: Machines) -> str | None:
@@ -176,7 +177,7 @@ REGIONS: dict[str, Callable[[Machines], str | None]] = {
     "opencl/flat": opencl_flat,
     "opencl/shapes": partial(shapes, "opencl/shapes"),
     "opencl/ragged": opencl_ragged,
-    "cpu/flat": partial(cpu, ["cpu/flat", "cpu/threads", "cpu/numpy"], line_work),
+    "cpu/flat": partial(cpu, ["cpu/flat", "cpu/threads"], line_work),
     "cpu/shapes": cpu_shapes,
     "cpu/ragged": partial(cpu, ["cpu/matvec", "cpu/csr", "cpu/segments"], ragged_work),
     "python/shapes": python_shapes,
