@@ -123,7 +123,9 @@ def sparse_file(path, shape, dtype="float32", order="C"):
 
 
 # A child's peak memory starts at its parent's size, so a small parent comes between.
+# The address sanitizer's quarantine keeps freed blocks, which would count as the command's own.
 MEASURE = """import os, resource, subprocess, sys
+os.environ["ASAN_OPTIONS"] = os.environ.get("ASAN_OPTIONS", "") + ":quarantine_size_mb=0"
 def counts():
     fields = dict(line.split(": ") for line in open("/proc/self/io"))
     return int(fields["rchar"]), int(fields["syscr"])
