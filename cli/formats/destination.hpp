@@ -22,6 +22,7 @@ class Destination {
   [[nodiscard]] bool can_seek() const { return !text_ && output_.is_file(); }
   // Text in a pipe counts, since that mostly ends in a pager or a filter.
   [[nodiscard]] bool may_reach_terminal() const;
+  [[nodiscard]] std::filesystem::path temporary_path() const { return output_.temporary_path(); }
 
  private:
   friend class Delivery;
@@ -37,7 +38,6 @@ class Delivery {
   Delivery(const std::string& path, const std::filesystem::path& temporary_path, DType type,
            const Dims& shape);
 
-  [[nodiscard]] std::filesystem::path temporary_path() const { return output_.temporary_path(); }
   // Takes elements in row-major order, from number `first` on.
   void put(std::int64_t first, std::string_view elements) const;
   void commit();

@@ -55,8 +55,9 @@ void Output::check() {
   if (fs::exists(status)) checked(access(path_.c_str(), W_OK));
   if (!fs::exists(status) || fs::is_regular_file(status)) file_ = follow_links(path_);
   if (file_) {
+    temporary_path_ = temporary_path_for(*file_);
     // The real one is made only when there is something to write, so that a kill before then leaves nothing.
-    const TemporaryFile trial(*file_);
+    const TemporaryFile trial(temporary_path_, *file_);
   }
 }
 
@@ -75,7 +76,7 @@ bool Output::is_pipe() const {
 OpenOutput::OpenOutput(const Output& output) : path_(output.path_) {
   writing(path_, [&] {
     if (output.file_) {
-      temporary_.emplace(*output.file_);
+      temporary_.emplace(output.temporary_path_, *output.file_);
     } else {
       other_.emplace(path_ == "-" ? dup(STDOUT_FILENO) : open(path_.c_str(), O_WRONLY | O_APPEND));
     }
@@ -105,10 +106,6 @@ void OpenOutput::write_at(std::uint64_t offset, std::string_view bytes) const {
 
 void OpenOutput::reserve(std::uint64_t size) const {
   writing(path_, [&] { descriptor().reserve(size); });
-}
-
-fs::path OpenOutput::temporary_path() const {
-  return temporary_ ? fs::absolute(temporary_->path()) : fs::path();
 }
 
 void OpenOutput::commit() {

@@ -20,6 +20,8 @@ class Output {
   [[nodiscard]] bool is_file() const { return file_.has_value(); }
   [[nodiscard]] bool is_terminal() const;
   [[nodiscard]] bool is_pipe() const;
+  // Where a file will lie until it is complete.
+  [[nodiscard]] std::filesystem::path temporary_path() const { return absolute(temporary_path_); }
 
  private:
   friend class OpenOutput;
@@ -27,6 +29,7 @@ class Output {
 
   std::string path_;
   std::optional<std::filesystem::path> file_;  // the regular file to create or replace, past any links
+  std::filesystem::path temporary_path_;
 };
 
 // A file appears whole on `commit`, or not at all. A pipe or a device gets the bytes as they come.
@@ -42,7 +45,6 @@ class OpenOutput {
   // These are only for a file.
   void write_at(std::uint64_t offset, std::string_view bytes) const;
   void reserve(std::uint64_t size) const;
-  [[nodiscard]] std::filesystem::path temporary_path() const;
 
  private:
   [[nodiscard]] const Descriptor& descriptor() const;

@@ -8,16 +8,12 @@
 #include <random>
 #include <string>
 #include <tuple>
+#include <utility>
 
 #include "io/interruption.hpp"
 
 namespace treefold::cli {
 namespace {
-
-std::string random_name() {
-  std::random_device random;
-  return ".treefold-" + std::to_string(random()) + std::to_string(random()) + ".tmp";
-}
 
 int create(const std::filesystem::path& path, const std::filesystem::path& target) {
   // The new contents of a private file must stay private while they are written.
@@ -28,8 +24,13 @@ int create(const std::filesystem::path& path, const std::filesystem::path& targe
 
 }  // namespace
 
-TemporaryFile::TemporaryFile(const std::filesystem::path& target)
-    : target_(target), path_(target.parent_path() / random_name()), file_(create(path_, target)) {}
+std::filesystem::path temporary_path_for(const std::filesystem::path& target) {
+  std::random_device random;
+  return target.parent_path() / (".treefold-" + std::to_string(random()) + std::to_string(random()) + ".tmp");
+}
+
+TemporaryFile::TemporaryFile(std::filesystem::path path, std::filesystem::path target)
+    : target_(std::move(target)), path_(std::move(path)), file_(create(path_, target_)) {}
 
 TemporaryFile::~TemporaryFile() {
   unlink(path_.c_str());

@@ -7,16 +7,17 @@
 
 namespace treefold::cli {
 
-// It lies beside its target, and is removed on destruction or on a signal that ends the process.
-// Only one may exist at a time.
+// A hidden name beside `target`, drawn at random.
+std::filesystem::path temporary_path_for(const std::filesystem::path& target);
+
+// It is removed on destruction or on a signal that ends the process. Only one may exist at a time.
 class TemporaryFile {
  public:
-  explicit TemporaryFile(const std::filesystem::path& target);
+  TemporaryFile(std::filesystem::path path, std::filesystem::path target);
   TemporaryFile(const TemporaryFile&) = delete;
   TemporaryFile& operator=(const TemporaryFile&) = delete;
   ~TemporaryFile();
 
-  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   [[nodiscard]] const Descriptor& file() const { return file_; }
   // Renames it to the target. If that exists, its permissions and, where allowed, its owner carry over.
   void commit();

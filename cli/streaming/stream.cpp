@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "io/interruption.hpp"
 #include "streaming/arrangement.hpp"
 #include "streaming/progress_bar.hpp"
 #include "streaming/resources.hpp"
@@ -13,6 +14,16 @@ namespace {
 
 bool on_any_rank(Team& team, bool condition) {
   return std::ranges::count(team.gather(condition ? "yes" : "no"), "yes") > 0;
+}
+
+// The name of the file that the ranks will fill together. As soon as one rank ends, mpirun may kill the
+// others before their handlers run. So any rank removes it on a signal, and all are ready to before it
+// exists.
+std::string agree_on_temporary_file(const Stream& stream, Team& team) {
+  std::string path = team.gather(team.leads() ? stream.destination->temporary_path().native() : "")[0];
+  remove_if_interrupted(path);
+  team.meet();
+  return path;
 }
 
 void run_schedule(const Stream& stream, const Schedule& schedule, const Arrangement& arrangement,
@@ -55,12 +66,13 @@ void run_stream(const Stream& stream, Team& team) {
 
   const DType type = problem.result_type;
   const Dims shape = stream.computation.result_shape(header.shape);
+  const std::string shared_file = conditions.write_in_order ? "" : agree_on_temporary_file(stream, team);
   std::optional<Delivery> delivery;
   std::optional<AnyBuffer> held;
   if (team.leads()) delivery.emplace(*stream.destination, type, shape);
   if (team.leads() && arrangement.holds_result) held = allocate_on_host(type, shape);
   if (!conditions.write_in_order) {
-    const std::string shared_file = team.gather(delivery ? delivery->temporary_path().native() : "")[0];
+    team.meet();
     if (!delivery) delivery.emplace(stream.target.path.value_or(""), shared_file, type, shape);
   }
   const ResultSink sink = [&](std::int64_t first, std::string_view elements) {

@@ -178,10 +178,14 @@ def test_only_a_npy_file_can_be_shared(name, tmp_path):
     assert "own share of a .npy file" in refusal((2, in_folder(tmp_path, rank("reduce", name))))
 
 
-def test_an_interrupt(old):
+@pytest.mark.parametrize("killed_rank", [None, 0, 1])
+def test_an_interrupt(killed_rank, old):
+    """Once one rank has ended, mpirun kills those that have not yet taken the signal."""
     # So long that it cannot finish first, with a result so short that it takes no room.
     path = sparse_file(old.parent / "in.npy", (1 << 36,), "uint8")
-    words = launcher((2, rank("reduce", path, "--op", "logsumexp", "-o", old)))
+    command = rank("reduce", path, "--op", "logsumexp", "-o", old)
+    ignoring = ["sh", "-c", 'trap "" TERM && exec "$@"', "sh", *command]
+    words = launcher(*((1, ignoring if number == killed_rank else command) for number in range(2)))
 
     def has_begun():
         try:
