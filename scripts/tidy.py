@@ -67,8 +67,8 @@ def plan(files: list[Path], build: Path) -> list[tuple[Path, Flags]]:
         if file.resolve().is_relative_to(ROOT / "tests/checker/programs"):
             continue  # the checker's inputs, in other people's styles and with deliberate faults
         ways = compiled.get(file.resolve())
-        if cuda is None and ways is None and (file.suffix == ".cu" or "cuda" in file.as_posix()):
-            print(f"skipping {file}: this build has no CUDA")
+        if cuda is None and ways is None:
+            print(f"skipping {file}: it may need CUDA, which this build lacks")
             continue
         language = cuda if cuda and file.suffix == ".cu" else ()
         runs += [(file, language + openmp + flags) for flags in sorted(ways or {DEFAULT_FLAGS + mpi})]

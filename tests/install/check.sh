@@ -28,7 +28,10 @@ mv "$scratch/staged" "$scratch/prefix"
 "$scratch/prefix/bin/treefold" --version
 check_the_checker "$scratch/prefix/bin/treefold" "$scratch/prefix"
 build_and_run installed "-DCMAKE_PREFIX_PATH=$scratch/prefix"
-if grep -F "$root/" "$scratch/installed/build.ninja"; then die "the installed package points into the checkout"; fi
+# Only at the start of a path, since a checkout in /treefold is also part of lib/cmake/treefold/.
+if grep -oP '(^|[\s=,"]|-[IL])\Q'"$root"'/\E\S*' "$scratch/installed/build.ninja"; then
+  die "the installed package points into the checkout"
+fi
 
 if cmake --build "$scratch/installed" --target consumer_with_fast_math >"$scratch/output" 2>&1; then
   die "-ffast-math was accepted"
