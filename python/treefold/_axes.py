@@ -4,7 +4,9 @@ import math
 from collections.abc import Callable
 from typing import SupportsIndex
 
-from treefold import _core
+import numpy as np
+
+from treefold import _core, _shortcut
 from treefold._arguments import ArrayLike, Axes, DTypeLike, Number, Result, axis_tuple, number, one_axis
 from treefold._places import place_for
 
@@ -22,6 +24,15 @@ def reduce(
     device: str | None,
     call: Callable[..., None] = _core.reduce,
 ) -> Result:
+    if (
+        type(x) is np.ndarray
+        and call is _core.reduce
+        and dtype is out is initial is device is None
+        and not (keepdims or skip_nan)
+        and ddof == 0
+        and (result := _shortcut.reduce(op, x, axis)) is not None
+    ):
+        return result
     place = place_for(device, x, out)
     values, default = place.operand(x, op)
     axes = axis_tuple(axis)
@@ -50,6 +61,14 @@ def scan(
     device: str | None,
     call: Callable[..., None] = _core.scan,
 ) -> Result:
+    if (
+        type(x) is np.ndarray
+        and call is _core.scan
+        and dtype is out is initial is device is None
+        and not (exclusive or reverse or skip_nan)
+        and (result := _shortcut.scan(op, x, axis)) is not None
+    ):
+        return result
     place = place_for(device, x, out)
     values, default = place.operand(x, op)
     shape = values.shape

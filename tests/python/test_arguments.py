@@ -166,3 +166,14 @@ def test_an_axis_error_has_numpys_attributes(call, axis):
     with pytest.raises(AxisError) as caught:
         call(axis)
     assert (caught.value.axis, caught.value.ndim) == (axis, 2)
+
+
+@pytest.mark.parametrize("dtype", ["?", "i1", "u2", "i8", "f2", "f4", ">f4", "f8"])
+@pytest.mark.parametrize("shape", [(), (5,), (3, 70)])
+@pytest.mark.parametrize("name", ["sum", "max", "argmin", "all", "mean", "std", "count", "cumsum", "cummin"])
+def test_the_shortcut_for_plain_calls_agrees_with_the_general_way(name, shape, dtype):
+    x = mixed(shape, np.dtype(dtype).name).astype(dtype).T
+    for axis in [None, 0, -1]:
+        short, general = (getattr(tf, name)(given, axis) for given in (np.asarray(x), memoryview(x)))
+        assert type(short) is type(general)
+        assert_same_bits(short, general)
