@@ -72,7 +72,8 @@ void try_cpu(const Array& in, const Computation& computation, Comparison& compar
   const std::set<int> thread_counts = {1, 2, 3,
                                        std::max(1, static_cast<int>(std::thread::hardware_concurrency()))};
   for (const auto& [instruction_set, label] :
-       {std::pair(InstructionSet::baseline, "cpu baseline"), std::pair(InstructionSet::avx2, "cpu avx2")}) {
+       {std::pair(InstructionSet::baseline, "cpu baseline"), std::pair(InstructionSet::avx2, "cpu avx2"),
+        std::pair(InstructionSet::avx512, "cpu avx512")}) {
     if (const auto reason = why_absent(instruction_set)) {
       comparison.add_absent(label, *reason);
       continue;

@@ -60,6 +60,7 @@ enum class InstructionSet : std::uint8_t {
   best,      // the widest that this processor has
   baseline,  // what the library was compiled for: SSE2 on x86-64
   avx2,
+  avx512,  // for running sums and the recurrence; the rest uses AVX2
 };
 
 struct CpuOptions {

@@ -25,13 +25,13 @@ class CpuBackend final : public Backend {
   [[nodiscard]] int threads() const { return threads_; }
 
   void reduce(const Job& job, const Lines& lines) const override {
-    visit_kernels(job, [&]<InstructionSet set, Family family> {
+    visit_kernels<Algorithm::reduce>(job, [&]<InstructionSet set, Family family> {
       if constexpr (has_reduction(family)) reduce_builtin<set, family>(job, lines, threads_);
     });
   }
 
   void scan(const Job& job, const Lines& lines, ScanKind kind) const override {
-    visit_kernels(job, [&]<InstructionSet set, Family family> {
+    visit_kernels<Algorithm::scan>(job, [&]<InstructionSet set, Family family> {
       if constexpr (has_scan(family)) scan_builtin<set, family>(job, lines, kind, threads_);
     });
   }
@@ -41,13 +41,13 @@ class CpuBackend final : public Backend {
   }
 
   void reduce_segments(const Job& job, const Segments& segments) const override {
-    visit_kernels(job, [&]<InstructionSet set, Family family> {
+    visit_kernels<Algorithm::reduce>(job, [&]<InstructionSet set, Family family> {
       if constexpr (has_reduction(family)) reduce_builtin<set, family>(job, segments, threads_);
     });
   }
 
   void scan_segments(const Job& job, const Segments& segments, ScanKind kind) const override {
-    visit_kernels(job, [&]<InstructionSet set, Family family> {
+    visit_kernels<Algorithm::scan>(job, [&]<InstructionSet set, Family family> {
       if constexpr (has_reduction(family) && has_scan(family))
         scan_builtin<set, family>(job, segments, kind, threads_);
     });
@@ -80,18 +80,23 @@ class CpuBackend final : public Backend {
   }
 
  private:
-  template <class Visitor>
+  template <bool built_for_avx512 = false, class Visitor>
   void visit_set(const Visitor& visitor) const {
-#ifdef TREEFOLD_HAS_AVX2_KERNELS
-    if (set_ == InstructionSet::avx2) return visitor.template operator()<InstructionSet::avx2>();
+#ifdef TREEFOLD_HAS_AVX_KERNELS
+    if constexpr (built_for_avx512) {
+      if (set_ == InstructionSet::avx512) return visitor.template operator()<InstructionSet::avx512>();
+    }
+    if (set_ != InstructionSet::baseline) return visitor.template operator()<InstructionSet::avx2>();
 #endif
     visitor.template operator()<InstructionSet::baseline>();
   }
 
-  template <class Visitor>
+  template <Algorithm algorithm, class Visitor>
   void visit_kernels(const Job& job, const Visitor& visitor) const {
     visit_family(job.family, [&]<Family family>(FamilyTag<family>) {
-      visit_set([&]<InstructionSet set> { visitor.template operator()<set, family>(); });
+      constexpr bool built_for_avx512 =
+          algorithm == Algorithm::scan && (family == Family::sum || family == Family::recurrence);
+      visit_set<built_for_avx512>([&]<InstructionSet set> { visitor.template operator()<set, family>(); });
     });
   }
 

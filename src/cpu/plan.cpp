@@ -28,13 +28,16 @@ class Planner {
   Plan plan() {
     const std::int64_t worth_waking = lines_.count * length_ / tuning_.elements_per_thread;
     plan_.threads = static_cast<int>(std::clamp<std::int64_t>(worth_waking, 1, workload_.threads));
-    plan_.run_length = run_length();
     plan_.panel_axis = panel_axis();
-    const bool in_rows =
-        across().extent >= tuning_.fewest_lines_in_row && (length_ < shortest_run() || interleaved());
+    const bool in_rows = across().extent >= tuning_.fewest_lines_in_row && suits_rows();
     plan_.strategy = in_rows ? Strategy::rows : Strategy::runs;
     plan_.width = std::min(in_rows ? row_width() : run_width(), across().extent);
+    plan_.tile_width = in_rows || reads_runs_together() ? plan_.width : 1;
+    plan_.tile_length =
+        in_rows ? rows_in_tile() : run_length(interleaved() || crossed() ? plan_.tile_width : 1);
     plan_.panels = sheets() * divide_up(across().extent, plan_.width);
+    if (scans_ && !in_rows && lines_.count * length_ >= elements_in(tuning_.uncached_result_bytes))
+      plan_.stores = Stores::past_caches;
     share_among_threads();
     return plan_;
   }
@@ -81,8 +84,35 @@ class Planner {
     return longest;
   }
 
-  [[nodiscard]] std::int64_t run_length() const {
-    const std::int64_t usual = power_of_two_within(elements_in(tuning_.run_bytes));
+  [[nodiscard]] bool reads_runs_together() const {
+    return lines_.along.size() == 1 && !is_looked_up(lines_.along);
+  }
+
+  // Whether the input is compact along the lines and the output across them, or the reverse. One of them must
+  // then be transposed, in tiles that have whole cache lines each way.
+  [[nodiscard]] bool crossed() const {
+    const Offsets along = lines_.along[0].step;
+    const Offsets next = across().step;
+    return scans_ && reads_runs_together() && length_ >= tuning_.shortest_gathered_run && along.in != 0 &&
+           next.in != 0 && across().extent > 1 &&
+           (std::abs(next.in) < std::abs(along.in)) != (std::abs(next.out) < std::abs(along.out));
+  }
+
+  [[nodiscard]] bool suits_rows() const {
+    // Scattered reads overlap better than scattered writes, so it is the input that gets transposed.
+    if (crossed()) return std::abs(across().step.out) < std::abs(lines_.along[0].step.out);
+    return length_ < shortest_run() || interleaved();
+  }
+
+  // Short lines that must be transposed are read whole, in one pass over their memory.
+  [[nodiscard]] std::int64_t rows_in_tile() const {
+    const std::int64_t whole = interleaved() || crossed() ? 1 : power_of_two_within(2 * length_ - 1);
+    return std::max({whole, std::int64_t{rows_per_reduced_step}, std::int64_t{rows_per_scanned_step},
+                     power_of_two_within(elements_in(tuning_.gathered_panel_bytes) / plan_.width)});
+  }
+
+  [[nodiscard]] std::int64_t run_length(std::int64_t lines_together) const {
+    const std::int64_t usual = power_of_two_within(elements_in(tuning_.run_bytes) / lines_together);
     const Axes& along = lines_.along;
     if (along.size() == 1) return usual;
     const Offsets down = along[along.size() - 2].step;
@@ -94,7 +124,8 @@ class Planner {
   }
 
   [[nodiscard]] std::int64_t run_width() const {
-    return interleaved() ? across().extent : std::max<std::int64_t>(plan_.run_length / length_, 1);
+    if (crossed()) return tuning_.crossed_lines;
+    return interleaved() ? across().extent : std::max<std::int64_t>(run_length(1) / length_, 1);
   }
 
   [[nodiscard]] std::int64_t row_width() const {
@@ -131,7 +162,7 @@ class Planner {
     } else {
       plan_.piece_length = piece_length;
       plan_.pieces = divide_up(length_, piece_length);
-      plan_.run_length = std::min(plan_.run_length, piece_length);
+      plan_.tile_length = std::min(plan_.tile_length, piece_length);
     }
     plan_.threads = static_cast<int>(std::min<std::int64_t>(plan_.threads, plan_.panels * plan_.pieces));
   }
@@ -151,9 +182,10 @@ Plan make_plan(const Lines& lines, const Workload& workload, const Tuning& tunin
 }
 
 std::string to_string(const Plan& plan) {
-  return join(plan.strategy == Strategy::runs ? join("runs of ", plan.run_length) : "rows", ", panels ",
-              plan.panels, " x ", plan.width, " on axis ", plan.panel_axis, ", pieces ", plan.pieces, " x ",
-              plan.piece_length, ", threads ", plan.threads);
+  return join(plan.strategy == Strategy::runs ? "runs" : "rows", ", tiles ", plan.tile_length, " x ",
+              plan.tile_width, ", panels ", plan.panels, " x ", plan.width, " on axis ", plan.panel_axis,
+              ", pieces ", plan.pieces, " x ", plan.piece_length, ", threads ", plan.threads,
+              plan.stores == Stores::cached ? "" : ", past the caches");
 }
 
 Panel locate_panel(const Lines& lines, const Plan& plan, std::int64_t index) {

@@ -39,6 +39,7 @@ def test_compare(algorithm):
     assert set(digests.values()) == {fnv1a(expected.tobytes())}
     assert {"cpu baseline, 1 thread", "cpu baseline, 3 threads", *available_devices()[1:]} <= set(digests)
     assert "cpu avx2" in report
+    assert "cpu avx512" in report
     assert f"all {len(digests)} results have the same bits" in report
     for available, description in device_table().values():
         assert available or description in report

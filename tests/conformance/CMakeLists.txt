@@ -20,7 +20,7 @@ function(treefold_add_conformance_test name filter label)
 endfunction()
 
 treefold_add_conformance_test(common "-*/cpu_*:*/cuda:*/opencl*" conformance)
-foreach(target cpu_1_thread cpu_7_threads cpu_baseline cuda)
+foreach(target cpu_1_thread cpu_7_threads cpu_baseline cpu_avx2 cuda)
   treefold_add_conformance_test(${target} "*/${target}-Large*" conformance)
 endforeach()
 foreach(target opencl opencl_limit_1 opencl_limit_7 opencl_limit_64 opencl_limit_256)

@@ -2,7 +2,7 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 
 add_executable(treefold_cpu_tests
   instruction_set_test.cpp keys_test.cpp memory_test.cpp plan_test.cpp read_order_test.cpp same_bits_test.cpp
-  segment_split_test.cpp split_test.cpp threads_test.cpp)
+  segment_split_test.cpp split_test.cpp stores_test.cpp threads_test.cpp transpose_test.cpp)
 target_include_directories(treefold_cpu_tests PRIVATE ${PROJECT_SOURCE_DIR}/tests ${PROJECT_SOURCE_DIR}/src)
 target_compile_options(treefold_cpu_tests PRIVATE -ffp-contract=off)
 target_link_libraries(treefold_cpu_tests PRIVATE treefold GTest::gtest_main OpenMP::OpenMP_CXX)

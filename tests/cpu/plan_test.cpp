@@ -23,8 +23,8 @@ Plan float_plan(Algorithm algorithm, const Dims& shape, int axis, int threads = 
 bool is_power_of_two(std::int64_t n) { return std::has_single_bit(static_cast<std::uint64_t>(n)); }
 
 TEST(CpuPlan, PrintsItsStrategyAndSplit) {
-  const Plan plan = {Strategy::runs, 4, 0, 3, 1, 1, 4096, 128, 8192};
-  EXPECT_EQ(to_string(plan), "runs of 4096, panels 1 x 3 on axis 0, pieces 128 x 8192, threads 4");
+  const Plan plan = {Strategy::runs, 4, 0, 3, 1, 1, 1024, 3, 128, 8192};
+  EXPECT_EQ(to_string(plan), "runs, tiles 1024 x 3, panels 1 x 3 on axis 0, pieces 128 x 8192, threads 4");
 }
 
 TEST(CpuPlan, PicksAStrategyByLayout) {
@@ -43,6 +43,26 @@ TEST(CpuPlan, WalksNarrowColumnsTogether) {
   EXPECT_EQ(plan.strategy, Strategy::runs);
   EXPECT_EQ(plan.width, 3);
   EXPECT_EQ(plan.threads, 4);
+}
+
+TEST(CpuPlan, ReadsShortLinesWhole) {
+  for (const std::int64_t length : {2, 9, 17, 23})
+    EXPECT_GE(float_plan(Algorithm::reduce, {10000, length}, 1).tile_length, length);
+}
+
+TEST(CpuPlan, TransposesTheInputOfAScanWhoseOutputLiesTheOtherWay) {
+  constexpr std::int64_t side = 2048;
+  for (const bool output_along : {false, true}) {
+    const detail::Offsets input_near = {1, side, 0, 0};
+    const detail::Offsets output_near = {side, 1, 0, 0};
+    Lines lines = {.across = {}, .along = {}, .count = side, .length = side};
+    lines.along.push_back({side, output_along ? output_near : input_near});
+    lines.across.push_back({side, output_along ? input_near : output_near});
+    const Plan plan = detail::cpu::make_plan(lines, {Algorithm::scan, sizeof(float), 1});
+    EXPECT_EQ(plan.strategy, output_along ? Strategy::runs : Strategy::rows);
+    EXPECT_GE(std::min(plan.tile_length, plan.tile_width), 16) << "a cache line each way";
+    EXPECT_LE(plan.tile_length * plan.tile_width, 8192);
+  }
 }
 
 TEST(CpuPlan, PassesOverAnAxisThatMakesTinyPanels) {
@@ -109,9 +129,9 @@ TEST(CpuPlan, CoversEachLineOnceInAlignedPieces) {
     SCOPED_TRACE(to_string(lines) + "; " + to_string(plan));
 
     EXPECT_LE(plan.threads, threads);
-    EXPECT_TRUE(is_power_of_two(plan.run_length));
+    EXPECT_TRUE(is_power_of_two(plan.tile_length));
     EXPECT_TRUE(plan.pieces == 1 ||
-                (is_power_of_two(plan.piece_length) && plan.run_length <= plan.piece_length));
+                (is_power_of_two(plan.piece_length) && plan.tile_length <= plan.piece_length));
     EXPECT_EQ(detail::divide_up(lines.length, plan.piece_length), plan.pieces);
     std::multiset<std::int64_t> expected;
     std::multiset<std::int64_t> covered;

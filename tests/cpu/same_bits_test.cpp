@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "cpu/instruction_sets.hpp"
 #include "support/order.hpp"
 #include "support/random.hpp"
 #include "treefold/treefold.hpp"
@@ -67,7 +68,7 @@ class CpuSameBits : public testing::Test {
 
   static void expect(const std::vector<T>& expected,
                      const std::function<void(const CpuExecutor&, std::vector<T>&)>& call) {
-    for (const InstructionSet set : {InstructionSet::baseline, InstructionSet::best}) {
+    for (const InstructionSet set : instruction_sets()) {
       for (const int threads : {1, 2, 3, 8}) {
         std::vector<T> results(expected.size(), -1);
         call(on_cpu({.threads = threads, .instruction_set = set}), results);

@@ -39,6 +39,7 @@ inline detail::cpu::Tuning tiny_tuning(Random& random) {
           .shortest_reduced_run = random.between(1, 20),
           .shortest_scanned_run = random.between(1, 20),
           .shortest_gathered_run = random.between(2, 20),
+          .crossed_lines = random.between(1, 8),
           .fewest_lines_in_row = random.between(1, 8),
           .row_bytes = random.between(1, 500),
           .narrowest_row_bytes = random.between(1, 100),

@@ -49,6 +49,7 @@ std::vector<Target> every_target() {
       {"cpu_1_thread", Space::host, {.threads = 1}},
       {"cpu_7_threads", Space::host, {.threads = 7}},
       {"cpu_baseline", Space::host, {.threads = 2, .instruction_set = InstructionSet::baseline}},
+      {"cpu_avx2", Space::host, {.threads = 2, .instruction_set = InstructionSet::avx2}},
       {"cuda", Space::cuda},
       {"opencl", Space::opencl}};
   for (const int limit : {1, 7, 64, 256})
@@ -66,6 +67,11 @@ Executor executor_for(const Target& target) {
 }
 
 void BackendTest::SetUp() {
+  try {
+    on_cpu(GetParam().cpu);
+  } catch (const Error& lacks_instructions) {
+    GTEST_SKIP() << lacks_instructions.what();
+  }
   if (GetParam().space == Space::cuda) require_cuda();
   if (GetParam().space == Space::opencl) require_opencl();
   if (IsSkipped() || HasFatalFailure()) return;

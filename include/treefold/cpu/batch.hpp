@@ -103,7 +103,7 @@ TREEFOLD_HOST_INLINE void scan_segment(const Operator& op, const typename Operat
       });
     }
   }
-  scan_values(op, values, results, length, earlier, scratch);
+  scan_values(op, values, results, length, earlier, scratch, Stores::cached);
 }
 
 template <class Operator, class Accumulator>

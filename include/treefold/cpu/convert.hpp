@@ -14,7 +14,6 @@ inline namespace TREEFOLD_CPU_TARGET {
 // A step that the compiler knows, and can turn into shuffles.
 template <std::int64_t step>
 using KnownStep = std::integral_constant<std::int64_t, step>;
-inline constexpr std::int64_t longest_known_step = 4;
 
 // Whether a source or sink copies numbers unchanged. Only those get a loop for each common step.
 template <class Access>
@@ -62,43 +61,26 @@ TREEFOLD_HOST_INLINE void store_stretch(const Store<float, Float16> sink, std::i
   }
   for (; i < count; ++i) sink(first + i, results[i]);
 }
+
+TREEFOLD_HOST_INLINE void load_stretch(const Load<float, Float16> source, std::int64_t first,
+                                       std::int64_t step, std::int64_t count, float* values) {
+  for (std::int64_t i = 0; i < count; ++i)
+    values[i] = _cvtsh_ss(bits_as<std::uint16_t>(source.data[first + i * step]));
+}
+
+TREEFOLD_HOST_INLINE void store_stretch(const Store<float, Float16> sink, std::int64_t first,
+                                        std::int64_t step, std::int64_t count, const float* results) {
+  for (std::int64_t i = 0; i < count; ++i)
+    sink.data[first + i * step] =
+        bits_as<Float16>(_cvtss_sh(canonical(results[i]), _MM_FROUND_TO_NEAREST_INT));
+}
 #endif
-
-// Calls `copy(offset, index)` for `rows` rows of a patch at a time, column by column, from row `top` for as
-// long as that many are left. Returns the first row that it left.
-template <int rows, std::int64_t Offsets::* side, class Copy>
-TREEFOLD_HOST_INLINE std::int64_t copy_bands(const Patch patch, std::int64_t top, const Copy copy) {
-  const std::int64_t down = patch.outer.step.*side;
-  for (; top + rows <= patch.outer.extent; top += rows) {
-    for (std::int64_t column = 0; column < patch.inner.extent; ++column) {
-      const std::int64_t first = patch.place.*side + top * down + column * patch.inner.step.*side;
-      const std::int64_t index = top * patch.inner.extent + column;
-      TREEFOLD_UNROLL
-      for (int row = 0; row < rows; ++row) copy(first + row * down, index + row * patch.inner.extent);
-    }
-  }
-  return top;
-}
-
-// Copies in bands if the patch's rows lie nearer to each other than their own elements do, so that each cache
-// line serves several. Returns how many rows it took.
-template <std::int64_t Offsets::* side, class Copy>
-TREEFOLD_HOST_INLINE std::int64_t copy_transposed(const Patch& patch, const Copy& copy) {
-  if (std::abs(patch.inner.step.*side) <= std::max(std::abs(patch.outer.step.*side), longest_known_step))
-    return 0;
-  return copy_bands<2, side>(patch, copy_bands<transposed_rows, side>(patch, 0, copy), copy);
-}
 
 template <class Source, class Value>
 void gather_typed(const Source& source, const Patch& patch, Value* buffer) {
   const std::int64_t count = patch.inner.extent;
   const std::int64_t step = patch.inner.step.in;
-  std::int64_t row = 0;
-  if constexpr (copies_numbers<Source>) {
-    row = copy_transposed<&Offsets::in>(
-        patch, [=](std::int64_t offset, std::int64_t index) { buffer[index] = source(offset); });
-  }
-  for (; row < patch.outer.extent; ++row) {
+  for (std::int64_t row = 0; row < patch.outer.extent; ++row) {
     Value* values = buffer + row * count;
     const std::int64_t first = patch.place.in + row * patch.outer.step.in;
     if (step == 1) {
@@ -121,12 +103,7 @@ template <class Sink, class Output>
 void scatter_typed(const Sink& sink, const Patch& patch, const Output* buffer) {
   const std::int64_t count = patch.inner.extent;
   const std::int64_t step = patch.inner.step.out;
-  std::int64_t row = 0;
-  if constexpr (copies_numbers<Sink>) {
-    row = copy_transposed<&Offsets::out>(
-        patch, [=](std::int64_t offset, std::int64_t index) { sink(offset, buffer[index]); });
-  }
-  for (; row < patch.outer.extent; ++row) {
+  for (std::int64_t row = 0; row < patch.outer.extent; ++row) {
     const Output* results = buffer + row * count;
     const std::int64_t first = patch.place.out + row * patch.outer.step.out;
     if (step == 1) {

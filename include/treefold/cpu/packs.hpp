@@ -18,6 +18,13 @@ inline constexpr int vector_bytes = 32;
 inline constexpr int vector_bytes = 16;
 #endif
 
+// Only a scan along a line has enough additions for each byte to gain from AVX-512.
+#ifdef TREEFOLD_CPU_AVX512
+inline constexpr int scanned_vector_bytes = 64;
+#else
+inline constexpr int scanned_vector_bytes = vector_bytes;
+#endif
+
 // Asks for the memory that a forward stream will reach soon after these `count` elements. That may lie past
 // the array's end, since a prefetch cannot fault.
 template <int count, int distance = prefetch_bytes, class T>
@@ -26,6 +33,13 @@ TREEFOLD_HOST_INLINE void prefetch_after(const T* elements) {
   TREEFOLD_UNROLL
   for (std::size_t byte = 0; byte < count * sizeof(T); byte += cache_line_bytes)
     __builtin_prefetch(ahead + byte);
+}
+
+// Stores past the caches are not ordered with later ones, such as that which says that a thread is done.
+TREEFOLD_HOST_INLINE void complete([[maybe_unused]] Stores stores) {
+#ifdef __SSE2__
+  if (stores == Stores::past_caches) _mm_sfence();
+#endif
 }
 
 template <class Operator>
@@ -45,7 +59,8 @@ struct Singles {
   }
 
   template <int count>
-  TREEFOLD_INLINE void finish_run(const Pack* run, typename Operator::Output* results) const {
+  TREEFOLD_INLINE void finish_run(const Pack* run, typename Operator::Output* results,
+                                  Stores /*stores*/) const {
     TREEFOLD_UNROLL
     for (int i = 0; i < count; ++i) finish(run[i], results + i);
   }
@@ -63,18 +78,18 @@ struct Singles {
 };
 
 // In vectors.hpp.
-template <class Operator>
+template <class Operator, int bytes = vector_bytes>
 struct Vectors;
 
-template <class Operator>
+template <class Operator, int bytes = vector_bytes>
 inline constexpr bool fills_vectors =
     is_one_of<Operator, Sum<float>, Sum<double>, Sum<Complex<float>>, Sum<Complex<double>>, Product<float>,
               Product<double>, Compose<float>, Compose<double>> &&
-    sizeof(typename Operator::Accumulator) < vector_bytes;
+    sizeof(typename Operator::Accumulator) < bytes && bytes >= 16;
 
-// The widest packs that an operator has.
-template <class Operator>
-using Packs = std::conditional_t<fills_vectors<Operator>, Vectors<Operator>, Singles<Operator>>;
+// Vectors of this size if the operator has them.
+template <class Operator, int bytes = vector_bytes>
+using Packs = std::conditional_t<fills_vectors<Operator, bytes>, Vectors<Operator, bytes>, Singles<Operator>>;
 
 }  // namespace TREEFOLD_CPU_TARGET
 }  // namespace treefold::detail::cpu

@@ -1,4 +1,4 @@
-// How the CPU shares out a call. Lines are grouped into panels of neighbours; a panel is walked in steps, and
+// How the CPU shares out a call. Lines are grouped into panels of neighbours; a panel is walked in tiles, and
 // cut into pieces only if there are too few panels to go round the threads.
 #pragma once
 
@@ -18,6 +18,8 @@ enum class Strategy : std::uint8_t {
   rows,  // a vector holds one position of neighbouring lines: for columns, and very short lines
 };
 
+enum class Stores : std::uint8_t { cached, past_caches };
+
 struct Plan {
   Strategy strategy = Strategy::runs;
   int threads = 1;
@@ -25,10 +27,16 @@ struct Plan {
   std::int64_t width = 1;  // lines in a full panel
   std::int64_t panels = 0;
   std::int64_t panels_per_item = 1;  // how many uncut panels a thread takes at a time
-  std::int64_t run_length = 1;       // positions in a step of `runs`; a power of two
+  std::int64_t tile_length = 1;      // positions that are read at a time; a power of two
+  std::int64_t tile_width = 1;       // lines that are: a whole panel, or one
   std::int64_t pieces = 1;           // in each panel
   std::int64_t piece_length = 0;     // a power of two, unless there is one piece
+  Stores stores = Stores::cached;    // where the kernel and the alignment allow
 };
+
+// Whether a line's elements are found through an order or columns. A source then takes patches only as they
+// are cut from a tile, position by position.
+inline bool is_looked_up(const Axes& along) { return along.back().step.per_line != 0; }
 
 struct Workload {
   Algorithm algorithm;

@@ -14,8 +14,13 @@ TREEFOLD_HOST_INLINE void for_each_pack(const Operator& op, std::int64_t width, 
   if constexpr (fills_vectors<Operator>) {
     const Vectors<Operator> vectors{op};
     for (; column + vectors.lanes <= width; column += vectors.lanes) visit(vectors, column);
+    using Narrow = Packs<Operator, 16>;
+    if (1 < Narrow::lanes && Narrow::lanes < vectors.lanes && column + Narrow::lanes <= width) {
+      visit(Narrow{op}, column);
+      column += Narrow::lanes;
+    }
     // The second condition tells the compiler that this loop is not worth vectorising.
-    for (int left = vectors.lanes - 1; column < width && left > 0; ++column, --left) visit(singles, column);
+    for (int left = 3; column < width && left > 0; ++column, --left) visit(singles, column);
   } else {
     TREEFOLD_INDEPENDENT
     for (; column < width; ++column) visit(singles, column);
@@ -44,12 +49,53 @@ template <int count, class Operator>
 [[gnu::noinline]] void reduce_rows(const Operator& op, Rows<const typename Operator::Value> values,
                                    std::int64_t position, std::int64_t width,
                                    typename Operator::Accumulator* totals) {
+  const bool dense = values.pitch == width;
   for_each_pack(op, width, [=]<class Packing>(const Packing& packs, std::int64_t column) {
+    if (Packing::lanes > 1 && dense)
+      prefetch_after<count * Packing::lanes>(values.first + count * (width + column));
     typename Packing::Pack run[count];
     TREEFOLD_UNROLL
     for (int row = 0; row < count; ++row) run[row] = packs.enter(values[row] + column, position + row);
     packs.store(reduce_run<count>(packs, run), totals + column);
   });
+}
+
+// Which row wins is as good as random, so these two choose with masks, where a branch would be mispredicted.
+template <int count, class T>
+[[gnu::noinline]] void reduce_rows(const ArgExtremum<T>& op, Rows<const T> values, std::int64_t position,
+                                   std::int64_t width, typename ArgExtremum<T>::Accumulator* totals) {
+  const Extremum<T> extremum = op.extremum;
+  BitsOf<T> keys[searched_stretch];
+  BitsOf<T> winners[searched_stretch];
+  for (std::int64_t first = 0; first < width; first += searched_stretch) {
+    const std::int64_t columns = std::min<std::int64_t>(width - first, searched_stretch);
+    for (std::int64_t i = 0; i < columns; ++i) {
+      BitsOf<T> best = 0;
+      BitsOf<T> winner = 0;
+      TREEFOLD_UNROLL
+      for (int row = 0; row < count; ++row) {
+        const BitsOf<T> key = extremum.enter(values[row][first + i], 0);
+        winner ^= (winner ^ static_cast<BitsOf<T>>(row)) & -static_cast<BitsOf<T>>(key > best);
+        best = std::max(best, key);
+      }
+      keys[i] = best;
+      winners[i] = winner;
+    }
+    for (std::int64_t i = 0; i < columns; ++i)
+      totals[first + i] = {keys[i], position + static_cast<std::int64_t>(winners[i])};
+  }
+}
+
+template <class T, class Accumulator>
+[[gnu::noinline]] void combine_rows(const ArgExtremum<T>& /*op*/, const Accumulator* earlier,
+                                    const Accumulator* later, Accumulator* combined, std::int64_t width) {
+  for (std::int64_t i = 0; i < width; ++i) {
+    const auto [key, position] = earlier[i];
+    const auto [later_key, later_position] = later[i];
+    const std::int64_t later_wins =
+        -static_cast<std::int64_t>(later_key > key);  // no padding here, so a tie is the earlier's
+    combined[i] = {std::max(key, later_key), position ^ ((position ^ later_position) & later_wins)};
+  }
 }
 
 // What a step of a scan needs to know of everything before it.

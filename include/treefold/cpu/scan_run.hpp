@@ -20,7 +20,8 @@ TREEFOLD_HOST_INLINE void scan_packs(const Packing& packs, typename Packing::Pac
   }
 }
 
-// Works through a run in groups that fit the registers: large ones, then single packs, then single elements.
+// Works through a run in groups that fit the registers: large ones, then ever narrower packs, then single
+// elements.
 template <class Operator>
 class TreeScan {
  public:
@@ -39,21 +40,32 @@ class TreeScan {
     for (int block = 0; block < depth_; ++block) blocks_[block] = *earlier.totals[block];
   }
 
-  TREEFOLD_HOST_INLINE Accumulator scan(const Value* values, Output* results, std::int64_t count) {
-    scan_groups<packs_per_scanned_run>(Packs<Operator>{op_}, values, results, count);
-    if constexpr (fills_vectors<Operator>) scan_groups<1>(Vectors<Operator>{op_}, values, results, count);
-    scan_groups<1>(Singles<Operator>{op_}, values, results, count);
+  TREEFOLD_HOST_INLINE Accumulator scan(const Value* values, Output* results, std::int64_t count,
+                                        Stores stores) {
+    using Widest = Packs<Operator, scanned_vector_bytes>;
+    // A line of memory that is also read, or partly written the usual way, is in the cache anyway.
+    if (Widest::lanes == 1 || count % (packs_per_scanned_run * Widest::lanes) != 0 ||
+        reinterpret_cast<std::uintptr_t>(results) % 16 != 0 || static_cast<const void*>(values) == results)
+      stores = Stores::cached;
+    scan_groups<packs_per_scanned_run>(Widest{op_}, values, results, count, stores);
+    scan_rest<scanned_vector_bytes>(values, results, count);
     return blocks_[depth_ - 1];
   }
 
  private:
+  template <int bytes>
+  TREEFOLD_HOST_INLINE void scan_rest(const Value* values, Output* results, std::int64_t count) {
+    scan_groups<1>(Packs<Operator, bytes>{op_}, values, results, count);
+    if constexpr (fills_vectors<Operator, bytes>) scan_rest<bytes / 2>(values, results, count);
+  }
+
   template <int count, class Packing>
   TREEFOLD_HOST_INLINE void scan_groups(const Packing& packs, const Value* values, Output* results,
-                                        std::int64_t end) {
+                                        std::int64_t end, Stores stores = Stores::cached) {
     constexpr int lanes = Packing::lanes;
     for (; done_ + count * lanes <= end; done_ += count * lanes) {
       prefetch_after<count * lanes>(values + done_);
-      prefetch_after<count * lanes>(results + done_);
+      if (stores == Stores::cached) prefetch_after<count * lanes>(results + done_);
       typename Packing::Pack run[count];
       TREEFOLD_UNROLL
       for (int i = 0; i < count; ++i)
@@ -67,7 +79,7 @@ class TreeScan {
       }
       for (int block = depth_ - 1; block >= 0; --block)
         prepend<count>(packs, packs.spread(blocks_[block]), run);
-      packs.template finish_run<count>(run, results + done_);
+      packs.template finish_run<count>(run, results + done_, stores);
 
       for (int merges = blocks_completed(done_, count * lanes); merges > 0; --merges)
         total = op_(blocks_[--depth_], total);
@@ -107,11 +119,12 @@ TREEFOLD_HOST_INLINE Accumulator scan_in_a_loop(const Operator op, std::int64_t 
 template <class Operator, class Accumulator>
 TREEFOLD_HOST_INLINE Accumulator scan_values(const Operator op, const typename Operator::Value* values,
                                              typename Operator::Output* results, std::int64_t count,
-                                             const Earlier<Accumulator>& earlier, Accumulator* scratch) {
+                                             const Earlier<Accumulator>& earlier, Accumulator* scratch,
+                                             [[maybe_unused]] Stores stores) {
   const std::int64_t position = earlier.position;
   if constexpr (!Operator::associative) {
     Accumulator blocks[deepest_totals];
-    return TreeScan<Operator>(op, earlier, blocks).scan(values, results, count);
+    return TreeScan<Operator>(op, earlier, blocks).scan(values, results, count, stores);
   } else if constexpr (enters_apart<Operator>) {
     enter_values(op, values, position, count, scratch);
     const Accumulator carry = scan_in_a_loop(
@@ -130,7 +143,7 @@ TREEFOLD_HOST_INLINE Accumulator scan_values(const Operator op, const typename O
 template <class T, class Accumulator>
 TREEFOLD_HOST_INLINE Accumulator scan_values(const LogSumExp<T> op, const T* values, T* results,
                                              std::int64_t count, const Earlier<Accumulator>& earlier,
-                                             Accumulator* scratch) {
+                                             Accumulator* scratch, Stores /*stores*/) {
   const auto add_onto = [=](const Accumulator block, std::int64_t begin, std::int64_t end) {
     for (std::int64_t i = begin; i < end; ++i) scratch[i] = op(block, scratch[i]);
   };

@@ -25,6 +25,7 @@
 #include "treefold/cpu/scratch.hpp"
 #include "treefold/cpu/segment_plan.hpp"
 #include "treefold/cpu/tile.hpp"
+#include "treefold/cpu/transpose.hpp"
 #include "treefold/plan/task.hpp"
 
 // The library names its own builds. Anyone else's follows their compiler flags.
@@ -40,8 +41,10 @@
 #endif
 #endif
 
-#ifdef TREEFOLD_CPU_AVX2
+#if defined(TREEFOLD_CPU_AVX2)
 #include <immintrin.h>
+#elif defined(__SSE2__)
+#include <xmmintrin.h>
 #endif
 
 // Before a loop so short that counting would be half its work.

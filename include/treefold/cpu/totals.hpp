@@ -62,7 +62,7 @@ class Totals {
   }
 
   [[nodiscard]] int depth() const { return depth_; }
-  [[nodiscard]] Rows<const Accumulator> rows() const { return {rows_.first, rows_.pitch}; }
+  [[nodiscard]] Rows<const Accumulator> rows() const { return rows_.as_const(); }
 
   // The row to fill before a push.
   Accumulator* next() { return rows_[depth_]; }

@@ -51,14 +51,21 @@ ErasedSource erase(const Source& source) {
 // What a thread's tiles have in common.
 struct TileLayout {
   const Axes& along;
-  Offsets across;      // from line to line
-  Offsets contiguous;  // between the elements that a vector holds; a kernel needs that to be 1
+  Offsets across;  // from line to line
+  Strategy strategy;
   std::int64_t largest;
+
+  // Between the elements that a vector holds. A kernel needs that to be 1.
+  [[nodiscard]] Offsets within_row() const { return strategy == Strategy::runs ? along.back().step : across; }
+  [[nodiscard]] Offsets between_rows() const { return strategy == Strategy::runs ? across : along[0].step; }
+  [[nodiscard]] std::int64_t row_length(const Tile& tile) const {
+    return strategy == Strategy::runs ? tile.length : tile.width;
+  }
 
   template <class T, class Copy>
   TREEFOLD_HOST_INLINE void for_each_patch(Tile tile, T* buffer, const Copy& copy) const {
     while (true) {
-      const Patch patch = leading_patch(tile, along, across);
+      const Patch patch = leading_patch(tile, along, across, strategy);
       copy(patch, buffer);
       if (patch.size() == tile.length * tile.width) return;
       buffer += patch.size();
@@ -74,30 +81,52 @@ class TileReader {
   TileReader(const Source& source, const TileLayout& layout)
       : source_(source),
         layout_(layout),
-        array_(layout.along.size() == 1 && layout.contiguous.in == 1 ? array_to_read<Value>(source)
-                                                                     : nullptr),
-        pitch_(layout.along[0].step.in),
-        buffer_(layout.largest) {}
+        array_(array_to_read<Value>(source)),
+        is_direct_(array_ != nullptr && layout.along.size() == 1 && layout.within_row().in == 1),
+        step_(layout.along[0].step.in),
+        pitch_(layout.between_rows().in),
+        buffer_(layout.largest),
+        flipped_(layout.largest) {}
 
   // Valid until the next call.
   TREEFOLD_HOST_INLINE Rows<const Value> read(const Tile& tile) {
-    if (array_ == nullptr) return {copy_in(tile), tile.width};
-    return {array_ + (tile.place.in + tile.position * pitch_), pitch_};
+    if (!is_direct_) return copy_in(tile).as_const();
+    return {array_ + (tile.place.in + tile.position * step_), pitch_};
   }
 
-  // Likewise, and always a copy, with rows `tile.width` apart.
-  [[gnu::noinline]] Value* copy_in(const Tile& tile) {
+  // Likewise, and always a copy.
+  [[gnu::noinline]] Rows<Value> copy_in(const Tile& tile) {
     layout_.for_each_patch(tile, buffer_.data(),
-                           [&](const Patch& patch, Value* values) { gather(source_, patch, values); });
-    return buffer_.data();
+                           [&](const Patch& patch, Value* values) { copy_patch(patch, values); });
+    return {buffer_.data(), layout_.row_length(tile)};
   }
 
  private:
+  void copy_patch(const Patch& patch, Value* values) {
+    if (is_looked_up(layout_.along)) return gather(source_, patch, values);
+    if (is_word<Value> && patch.lies_crosswise<&Offsets::in>()) {
+      const auto [place, outer, inner] = patch;
+      Transposition matrix = {outer.extent, inner.extent, {outer.step.in, inner.step.in}, {inner.extent, 1}};
+      if (array_ != nullptr) return transpose(array_ + place.in, values, sizeof(Value), matrix, Cold::from);
+      // Anything else is converted in the order that it lies, if that makes long enough loops.
+      const Patch flipped = patch.flipped().merged<&Offsets::in, &Offsets::in2>();
+      if (flipped.inner.extent >= shortest_converted_stretch) {
+        gather(source_, flipped, flipped_.data());
+        matrix.from = {1, outer.extent};
+        return transpose(flipped_.data(), values, sizeof(Value), matrix, Cold::neither);
+      }
+    }
+    gather(source_, patch.merged<&Offsets::in, &Offsets::in2>(), values);
+  }
+
   const Source& source_;
   TileLayout layout_;
   const Value* array_;
+  bool is_direct_;
+  std::int64_t step_;  // along a line
   std::int64_t pitch_;
   Scratch<Value> buffer_;
+  Scratch<Value> flipped_;
 };
 
 template <class Sink, class Output>
@@ -106,33 +135,57 @@ class TileWriter {
   TileWriter(const Sink& sink, const TileLayout& layout)
       : sink_(sink),
         layout_(layout),
-        array_(layout.along.size() == 1 && layout.contiguous.out == 1 ? array_to_write<Output>(sink)
-                                                                      : nullptr),
-        pitch_(layout.along[0].step.out),
-        buffer_(layout.largest) {}
+        array_(array_to_write<Output>(sink)),
+        is_direct_(array_ != nullptr && layout.along.size() == 1 && layout.within_row().out == 1),
+        step_(layout.along[0].step.out),
+        pitch_(layout.between_rows().out),
+        buffer_(layout.largest),
+        flipped_(layout.largest) {}
+
+  // Whether results go straight to the output.
+  [[nodiscard]] bool is_direct() const { return is_direct_; }
 
   // Where to put a tile's results. `close` must follow.
   TREEFOLD_HOST_INLINE Rows<Output> open(const Tile& tile) {
-    if (array_ == nullptr) return {buffer_.data(), tile.width};
-    return {array_ + (tile.place.out + tile.position * pitch_), pitch_};
+    if (!is_direct_) return {buffer_.data(), layout_.row_length(tile)};
+    return {array_ + (tile.place.out + tile.position * step_), pitch_};
   }
 
   TREEFOLD_HOST_INLINE void close(const Tile& tile) {
-    if (array_ == nullptr) copy_out(tile);
+    if (!is_direct_) copy_out(tile);
   }
 
  private:
   [[gnu::noinline]] void copy_out(const Tile& tile) {
-    layout_.for_each_patch(tile, buffer_.data(), [&](const Patch& patch, const Output* results) {
-      scatter(sink_, patch, results);
-    });
+    layout_.for_each_patch(tile, buffer_.data(),
+                           [&](const Patch& patch, const Output* results) { copy_patch(patch, results); });
+  }
+
+  // The reader's, backwards.
+  void copy_patch(const Patch& patch, const Output* results) {
+    if (is_word<Output> && patch.lies_crosswise<&Offsets::out>()) {
+      const auto [place, outer, inner] = patch;
+      Transposition matrix = {
+          outer.extent, inner.extent, {inner.extent, 1}, {outer.step.out, inner.step.out}};
+      if (array_ != nullptr) return transpose(results, array_ + place.out, sizeof(Output), matrix, Cold::to);
+      const Patch flipped = patch.flipped().merged<&Offsets::out>();
+      if (flipped.inner.extent >= shortest_converted_stretch) {
+        matrix.to = {1, outer.extent};
+        transpose(results, flipped_.data(), sizeof(Output), matrix, Cold::neither);
+        return scatter(sink_, flipped, flipped_.data());
+      }
+    }
+    scatter(sink_, patch.merged<&Offsets::out>(), results);
   }
 
   const Sink& sink_;
   TileLayout layout_;
   Output* array_;
+  bool is_direct_;
+  std::int64_t step_;  // along a line
   std::int64_t pitch_;
   Scratch<Output> buffer_;
+  Scratch<Output> flipped_;
 };
 
 }  // namespace TREEFOLD_CPU_TARGET

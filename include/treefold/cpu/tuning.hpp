@@ -5,6 +5,10 @@
 
 namespace treefold::detail::cpu {
 
+// Writing a result past the caches saves reading its memory first. Where that has not been measured to pay,
+// this is larger than any result.
+extern const std::int64_t smallest_result_past_caches;
+
 // Bytes are counted in the widest of an operator's value, accumulator and output types.
 struct Tuning {
   // Waking a thread costs about as much as this many elements.
@@ -20,6 +24,9 @@ struct Tuning {
   std::int64_t shortest_reduced_run = 24;
   std::int64_t shortest_scanned_run = 32;
   std::int64_t shortest_gathered_run = 64;  // for lines that are not contiguous
+
+  // Lines that a scan takes together when it must transpose one side.
+  std::int64_t crossed_lines = 16;
 
   // Fewer lines than this leave a vector part empty, so each is gathered into a run of its own.
   std::int64_t fewest_lines_in_row = 8;
@@ -37,6 +44,8 @@ struct Tuning {
   // Each piece leaves one total for each line. With this many positions for each byte of one, those stay
   // under 1% of even a one-byte input.
   std::int64_t piece_length_per_byte = 128;
+
+  std::int64_t uncached_result_bytes = smallest_result_past_caches;
 
   // Short segments are read this much at a time.
   std::int64_t batch_bytes = 8 << 10;
@@ -62,6 +71,8 @@ inline constexpr int reduced_streams = 4;
 inline constexpr int prefetch_bytes = 2048;
 // A transposing copy takes this many rows at a time. More would compete for one set of the cache.
 inline constexpr int transposed_rows = 8;
+// A loop that converts fewer elements is mostly overhead.
+inline constexpr int shortest_converted_stretch = 8;
 // argmin and argmax find the best stretch of this many elements with vectors, and then search only that.
 inline constexpr int searched_stretch = 128;
 

@@ -13,12 +13,12 @@ template <class T>
 struct PartOfLane<Affine<T>> : Tag<T> {};
 
 // Operator is Sum, Product or Compose. A complex number or an affine map is one lane of two parts.
-template <class Operator>
+template <class Operator, int bytes>
 struct Vectors {
   using Accumulator = typename Operator::Accumulator;
   using Part = typename PartOfLane<Accumulator>::Type;
-  using Pack [[gnu::vector_size(vector_bytes)]] = Part;
-  static constexpr int lanes = vector_bytes / static_cast<int>(sizeof(Accumulator));
+  using Pack [[gnu::vector_size(bytes)]] = Part;
+  static constexpr int lanes = bytes / static_cast<int>(sizeof(Accumulator));
 
   Operator op;
 
@@ -35,13 +35,18 @@ struct Vectors {
   TREEFOLD_HOST_INLINE void finish(Pack pack, Accumulator* results) const { store(canonical(pack), results); }
   // One test for NaN, on the sum of the packs, is cheaper than replacing NaNs in each.
   template <int count>
-  TREEFOLD_HOST_INLINE void finish_run(Pack* run, Accumulator* results) const {
+  TREEFOLD_HOST_INLINE void finish_run(Pack* run, Accumulator* results, Stores stores) const {
     if (count == 1 || may_hold_nan(reduce_run<count>(Adding{}, run))) [[unlikely]] {
       TREEFOLD_UNROLL
       for (int i = 0; i < count; ++i) run[i] = canonical(run[i]);
     }
-    TREEFOLD_UNROLL
-    for (int i = 0; i < count; ++i) store(run[i], results + i * lanes);
+    if (stores == Stores::past_caches) {
+      TREEFOLD_UNROLL
+      for (int i = 0; i < count; ++i) store_past_caches(run[i], results + i * lanes);
+    } else {
+      TREEFOLD_UNROLL
+      for (int i = 0; i < count; ++i) store(run[i], results + i * lanes);
+    }
   }
   // As for a single number, and likewise chosen as integers.
   TREEFOLD_HOST_INLINE static Pack canonical(Pack pack) {
@@ -77,7 +82,9 @@ struct Vectors {
           upper_halves<half>(pack, (*this)(shuffle<EndOfLowerHalf<half>>(pack, pack), pack)));
     }
   }
-  TREEFOLD_HOST_INLINE Pack shift_in(Pack before, Pack pack) const { return shuffle<Shifted>(before, pack); }
+  TREEFOLD_HOST_INLINE Pack shift_in(Pack before, Pack pack) const {
+    return shuffle<From<lanes - 1>>(before, pack);
+  }
 
   // Reduces `count` packs to one, whose lanes hold the totals of consecutive runs of `count` elements.
   // `count` is a power of `lanes`. Shuffles are cheapest within 16 bytes, so each round of log2(lanes) levels
@@ -108,8 +115,9 @@ struct Vectors {
   struct OneLane {
     static constexpr int source(int /*lane*/) { return which; }
   };
-  struct Shifted {
-    static constexpr int source(int lane) { return lanes - 1 + lane; }
+  template <int first>
+  struct From {
+    static constexpr int source(int lane) { return first + lane; }
   };
   template <int half>
   struct EndOfLowerHalf {
@@ -136,7 +144,7 @@ struct Vectors {
   };
 
   template <class Pattern, int... part>
-  TREEFOLD_HOST_INLINE static Pack shuffle(Pack first, Pack second,
+  TREEFOLD_HOST_INLINE static auto shuffle(Pack first, Pack second,
                                            std::integer_sequence<int, part...> /*each*/) {
     return __builtin_shufflevector(first, second, (Pattern::source(part / parts) * parts + part % parts)...);
   }
@@ -153,50 +161,87 @@ struct Vectors {
            __builtin_shufflevector(-Pack{}, later, (part % 2 * lanes * parts + part)...);
   }
 
+  // 16 bytes at a time, since that is all the alignment that malloc gives. The processor gathers them into
+  // lines.
+  template <int first = 0>
+  TREEFOLD_HOST_INLINE void store_past_caches(Pack pack, Accumulator* to) const {
+#ifdef __SSE2__
+    const auto slice =
+        shuffle<From<first>>(pack, pack, std::make_integer_sequence<int, near_lanes * parts>{});
+    _mm_stream_ps(reinterpret_cast<float*>(to + first), reinterpret_cast<__m128>(slice));
+    if constexpr (first + near_lanes < lanes) store_past_caches<first + near_lanes>(pack, to);
+#else
+    store(pack, to);
+#endif
+  }
+
   struct Adding {
     TREEFOLD_HOST_INLINE Pack operator()(Pack a, Pack b) const { return a + b; }
   };
 
-#ifdef TREEFOLD_CPU_AVX2
   // Left to itself, g++ makes these of two or three shuffles, which on Intel's processors share one port.
   static constexpr int words = static_cast<int>(sizeof(Accumulator)) / 4;
 
   template <int which>
   TREEFOLD_HOST_INLINE static Pack spread_lane(Pack pack) {
-    constexpr int first = which * words;
-    const __m256i from = _mm256_setr_epi32(first, first + 1 % words, first + 2 % words, first + 3 % words,
-                                           first, first + 1 % words, first + 2 % words, first + 3 % words);
-    return reinterpret_cast<Pack>(_mm256_permutevar8x32_ps(reinterpret_cast<__m256>(pack), from));
-  }
-  template <int half>
-  TREEFOLD_HOST_INLINE static Pack upper_halves(Pack lower, Pack upper) {
-    constexpr int mask = 0xff / ((1 << (half * words)) + 1) << (half * words);
-    return reinterpret_cast<Pack>(
-        _mm256_blend_ps(reinterpret_cast<__m256>(lower), reinterpret_cast<__m256>(upper), mask));
-  }
-  TREEFOLD_HOST_INLINE static bool may_hold_nan(Pack pack) {
-    const auto nans = pack != pack;  // NOLINT(misc-redundant-expression)
-    return _mm256_movemask_ps(reinterpret_cast<__m256>(nans)) != 0;
-  }
-#else
-  template <int which>
-  TREEFOLD_HOST_INLINE static Pack spread_lane(Pack pack) {
+#ifdef TREEFOLD_CPU_AVX2
+    if constexpr (bytes == 32) {
+      constexpr int first = which * words;
+      const __m256i from = _mm256_setr_epi32(first, first + 1 % words, first + 2 % words, first + 3 % words,
+                                             first, first + 1 % words, first + 2 % words, first + 3 % words);
+      return reinterpret_cast<Pack>(_mm256_permutevar8x32_ps(reinterpret_cast<__m256>(pack), from));
+    }
+#endif
     return shuffle<OneLane<which>>(pack, pack);
   }
   template <int half>
   TREEFOLD_HOST_INLINE static Pack upper_halves(Pack lower, Pack upper) {
+    // A bit for each of 16 items, set in the upper half of each 2 * `items`.
+    [[maybe_unused]] constexpr auto mask = [](int items) { return 0xffff / ((1 << items) + 1) << items; };
+#ifdef TREEFOLD_CPU_AVX512
+    // In the parts' own type, so that it becomes the mask of the addition.
+    if constexpr (bytes == 64 && sizeof(Part) == 4)
+      return _mm512_mask_blend_ps(mask(half * parts), lower, upper);
+    if constexpr (bytes == 64 && sizeof(Part) == 8)
+      return _mm512_mask_blend_pd(mask(half * parts) & 0xff, lower, upper);
+#endif
+#ifdef TREEFOLD_CPU_AVX2
+    if constexpr (bytes == 32) {
+      constexpr int chosen = mask(half * words) & 0xff;
+      return reinterpret_cast<Pack>(
+          _mm256_blend_ps(reinterpret_cast<__m256>(lower), reinterpret_cast<__m256>(upper), chosen));
+    }
+#endif
     return shuffle<UpperHalvesOfSecond<half>>(lower, upper);
   }
   TREEFOLD_HOST_INLINE static bool may_hold_nan(Pack pack) {
+#ifdef TREEFOLD_CPU_AVX512
+    if constexpr (bytes == 64 && sizeof(Part) == 4) return _mm512_cmpunord_ps_mask(pack, pack) != 0;
+    if constexpr (bytes == 64 && sizeof(Part) == 8) return _mm512_cmpunord_pd_mask(pack, pack) != 0;
+#endif
+#ifdef TREEFOLD_CPU_AVX2
+    if constexpr (bytes == 32) {
+      const auto nans = pack != pack;  // NOLINT(misc-redundant-expression)
+      return _mm256_movemask_ps(reinterpret_cast<__m256>(nans)) != 0;
+    }
+#endif
     Part total = pack[0];
     for (int part = 1; part < lanes * parts; ++part) total += pack[part];
     return is_nan(total);
   }
-#endif
 
   template <int... part>
   TREEFOLD_HOST_INLINE static Pack spread(Accumulator accumulator,
                                           std::integer_sequence<int, part...> /*each*/) {
+#ifdef TREEFOLD_CPU_AVX512
+    // g++ would build these in memory, and then wait to read them back.
+    if constexpr (bytes == 64 && parts == 2 && sizeof(Part) == 4)
+      return reinterpret_cast<Pack>(_mm512_set1_epi64(bits_as<std::int64_t>(accumulator)));
+    if constexpr (bytes == 64 && parts == 2 && sizeof(Part) == 8) {
+      const auto [first, second] = accumulator;
+      return _mm512_maskz_broadcast_f64x2(0xff, _mm_setr_pd(first, second));
+    }
+#endif
     if constexpr (parts == 2) {
       const auto [first, second] = accumulator;
       return Pack{(part % 2 == 0 ? first : second)...};

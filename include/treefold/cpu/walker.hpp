@@ -28,7 +28,8 @@ class Walker {
         across_(lines.across[plan.panel_axis].step),
         reader_(task.source, layout(lines, plan.strategy)),
         writer_(task.sink, layout(lines, algorithm == Algorithm::reduce ? Strategy::rows : plan.strategy)),
-        scratch_(std::min(plan.run_length, lines.length)),
+        stores_(writer_.is_direct() ? plan.stores : Stores::cached),
+        scratch_(std::min(plan.tile_length, lines.length)),
         totals_(task.op, plan.width, lines.length, std::popcount(task.outside.offset) + 1) {}
 
   // Moves to the start of a panel, behind which lies only what is outside its tree.
@@ -59,9 +60,13 @@ class Walker {
   }
 
   [[gnu::noinline]] void reduce(Piece piece) {
-    if (plan_.strategy == Strategy::runs) return reduce_runs(piece);
-    reduce_steps<rows_per_reduced_step>(piece);
-    reduce_steps<1>(piece);
+    for (; piece.begin < piece.end; piece.begin += plan_.tile_length) {
+      if (plan_.strategy == Strategy::runs) {
+        reduce_runs(piece);
+      } else {
+        reduce_columns(piece);
+      }
+    }
   }
 
   // Ends a reduction.
@@ -79,27 +84,40 @@ class Walker {
   }
 
   [[gnu::noinline]] void scan(Piece piece, ScanKind kind) {
-    if (plan_.strategy == Strategy::runs) return scan_runs(piece, kind);
-    if constexpr (!Operator::associative) scan_steps<rows_per_scanned_step>(piece, kind);
-    scan_steps<1>(piece, kind);
+    for (; piece.begin < piece.end; piece.begin += plan_.tile_length) {
+      if (plan_.strategy == Strategy::runs) {
+        scan_runs(piece, kind);
+      } else {
+        scan_columns(piece, kind);
+      }
+    }
+    complete(stores_);
   }
 
  private:
+  using Values = Rows<const typename Operator::Value>;
+  using Results = Rows<typename Operator::Output>;
+
   [[nodiscard]] TileLayout layout(const Lines& lines, Strategy strategy) const {
-    if (strategy == Strategy::runs)
-      return {lines.along, across_, lines.along.back().step, std::min(plan_.run_length, lines.length)};
-    constexpr std::int64_t most_rows = std::max(rows_per_reduced_step, rows_per_scanned_step);
-    return {lines.along, across_, across_,
-            plan_.width * std::clamp<std::int64_t>(lines.length, 1, most_rows)};
+    const std::int64_t largest = plan_.tile_width * std::min(plan_.tile_length, lines.length);
+    return {lines.along, across_, strategy, std::max(largest, plan_.width)};
   }
 
-  TREEFOLD_HOST_INLINE Rows<const typename Operator::Value> read(const Tile& tile) {
+  // The tile that starts a piece, from one of the panel's lines on.
+  [[nodiscard]] Tile leading_tile(Piece piece, std::int64_t line = 0) const {
+    return {panel_.place + across_ * line, piece.begin, std::min(plan_.tile_length, piece.end - piece.begin),
+            std::min(plan_.tile_width, panel_.width)};
+  }
+
+  TREEFOLD_HOST_INLINE Values read(const Tile& tile) {
     if constexpr (OpensLines<Operator>) {
       if (true_position(tile.position) == 0) {
-        auto* values = reader_.copy_in(tile);
-        for (std::int64_t line = 0; line < tile.width; ++line)
-          values[line] = task_.op.open(values[line], tile.place.per_line + line * across_.per_line);
-        return {values, tile.width};
+        const auto values = reader_.copy_in(tile);
+        for (std::int64_t line = 0; line < tile.width; ++line) {
+          auto& first = plan_.strategy == Strategy::runs ? values[line][0] : values[0][line];
+          first = task_.op.open(first, tile.place.per_line + line * across_.per_line);
+        }
+        return values.as_const();
       }
     }
     return reader_.read(tile);
@@ -131,51 +149,70 @@ class Walker {
     totals_.push_outside();
   }
 
-  // The lines advance together, so that interleaved ones share what is in the cache.
+  // These four take the first tile's length of a piece. The lines advance together, so that interleaved ones
+  // share what is in the cache.
   void reduce_runs(Piece piece) {
-    for (; piece.begin < piece.end; piece.begin += plan_.run_length) {
-      Tile tile = {panel_.place, piece.begin, std::min(plan_.run_length, piece.end - piece.begin), 1};
-      Accumulator* row = totals_.next();
-      for (std::int64_t line = 0; line < panel_.width; ++line, tile.place = tile.place + across_)
-        row[line] = reduce_values(task_.op, read(tile).first, true_position(piece.begin), tile.length,
-                                  scratch_.data());
-      totals_.push(plan_.run_length);
+    for (std::int64_t first = 0; first < panel_.width; first += plan_.tile_width) {
+      const Tile tile = leading_tile(piece, first);
+      const Values values = read(tile);
+      Accumulator* const row = totals_.next() + first;
+      for (std::int64_t line = 0; line < tile.width; ++line)
+        row[line] =
+            reduce_values(task_.op, values[line], true_position(piece.begin), tile.length, scratch_.data());
     }
+    totals_.push(plan_.tile_length);
   }
 
   void scan_runs(Piece piece, ScanKind kind) {
-    for (; piece.begin < piece.end; piece.begin += plan_.run_length) {
-      Tile tile = {panel_.place, piece.begin, std::min(plan_.run_length, piece.end - piece.begin), 1};
-      Earlier<Accumulator> before = earlier(piece.begin, kind);
-      Accumulator* row = Operator::associative ? totals_.carries() : totals_.next();
-      for (std::int64_t line = 0; line < panel_.width; ++line, ++before.totals.first) {
-        row[line] = scan_values(task_.op, read(tile).first, writer_.open(tile).first, tile.length, before,
-                                scratch_.data());
-        writer_.close(tile);
-        tile.place = tile.place + across_;
-      }
-      // No step follows a short one, which has no true total.
-      if (!Operator::associative && piece.end - piece.begin > plan_.run_length)
-        totals_.push(plan_.run_length);
+    Earlier<Accumulator> before = earlier(piece.begin, kind);
+    Accumulator* const row = Operator::associative ? totals_.carries() : totals_.next();
+    for (std::int64_t first = 0; first < panel_.width; first += plan_.tile_width) {
+      const Tile tile = leading_tile(piece, first);
+      const Values values = read(tile);
+      const Results results = writer_.open(tile);
+      for (std::int64_t line = 0; line < tile.width; ++line, ++before.totals.first)
+        row[first + line] =
+            scan_values(task_.op, values[line], results[line], tile.length, before, scratch_.data(), stores_);
+      writer_.close(tile);
     }
+    // No tile follows a short one, which has no true total.
+    if (!Operator::associative && piece.end - piece.begin > plan_.tile_length)
+      totals_.push(plan_.tile_length);
   }
 
-  // Takes steps of `count` rows off the front of the piece, for as long as it has that many.
+  void reduce_columns(Piece piece) {
+    const Tile tile = leading_tile(piece);
+    Values values = read(tile);
+    piece.end = tile.position + tile.length;
+    reduce_steps<rows_per_reduced_step>(piece, values);
+  }
+
+  void scan_columns(Piece piece, ScanKind kind) {
+    const Tile tile = leading_tile(piece);
+    const Values values = read(tile);
+    scan_steps<Operator::associative ? 1 : rows_per_scanned_step>(piece, tile.length, values,
+                                                                  writer_.open(tile), kind);
+    writer_.close(tile);
+  }
+
+  // Only where vectors make a step so quick that each pass over the totals shows is a short one worth its
+  // code.
+  static constexpr int shorter_step(int count) { return fills_vectors<Operator> ? count / 2 : 1; }
+
+  // Takes steps of `count` rows for as long as there are that many, and then shorter ones.
   template <int count>
-  void reduce_steps(Piece& piece) {
-    for (; piece.end - piece.begin >= count; piece.begin += count) {
-      const auto values = read({panel_.place, piece.begin, count, panel_.width});
+  void reduce_steps(Piece piece, Values values) {
+    for (; piece.end - piece.begin >= count; piece.begin += count, values.first = values[count]) {
       reduce_rows<count>(task_.op, values, true_position(piece.begin), panel_.width, totals_.next());
       totals_.push(count);
     }
+    if constexpr (count > 1) reduce_steps<shorter_step(count)>(piece, values);
   }
 
+  // Likewise, for the piece's first `rows`.
   template <int count>
-  void scan_steps(Piece& piece, ScanKind kind) {
-    for (; piece.end - piece.begin >= count; piece.begin += count) {
-      const Tile tile = {panel_.place, piece.begin, count, panel_.width};
-      const auto values = read(tile);
-      const auto results = writer_.open(tile);
+  void scan_steps(Piece piece, std::int64_t rows, Values values, Results results, ScanKind kind) {
+    for (; rows >= count; rows -= count, piece.begin += count) {
       const Earlier<Accumulator> before = earlier(piece.begin, kind);
       if constexpr (!Operator::associative) {
         scan_rows<count>(task_.op, values, results, panel_.width, before, totals_.next());
@@ -186,8 +223,10 @@ class Walker {
         scan_row_onto(task_.op, values[0], results[0], before.position, panel_.width, kind,
                       totals_.carries());
       }
-      writer_.close(tile);
+      values.first = values[count];
+      results.first = results[count];
     }
+    if constexpr (count > 1) scan_steps<shorter_step(count)>(piece, rows, values, results, kind);
   }
 
   const Task& task_;
@@ -195,6 +234,7 @@ class Walker {
   Offsets across_;
   TileReader<typename Task::Source, typename Operator::Value> reader_;
   TileWriter<typename Task::Sink, typename Operator::Output> writer_;
+  Stores stores_;
   Scratch<Accumulator> scratch_;
   Panel panel_{};
   Totals<Operator> totals_;

@@ -1,11 +1,14 @@
-// Brings in the kernel templates for one instruction set: AVX2 if TREEFOLD_CPU_AVX2 is defined.
+// Brings in the kernel templates for one instruction set: AVX2 if TREEFOLD_CPU_AVX2 is defined, and AVX-512
+// if TREEFOLD_CPU_AVX512 is too.
 //
-// A pragma switches AVX2 on, and not -mavx2, because a flag would also reach the inline functions that this
+// A pragma switches it on, and not -mavx2, because a flag would also reach the inline functions that this
 // build shares with the baseline one, such as the standard library's, and the linker keeps only one copy of
 // each.
 #pragma once
 
-#ifdef TREEFOLD_CPU_AVX2
+#if defined(TREEFOLD_CPU_AVX512)
+#define TREEFOLD_CPU_TARGET builtin_avx512
+#elif defined(TREEFOLD_CPU_AVX2)
 #define TREEFOLD_CPU_TARGET builtin_avx2
 #else
 #define TREEFOLD_CPU_TARGET builtin_baseline
@@ -14,7 +17,13 @@
 #include "cpu/kernels.hpp"
 #include "treefold/cpu/target.hpp"
 
-#if defined(TREEFOLD_CPU_AVX2) && defined(__clang__)
+#if defined(TREEFOLD_CPU_AVX512) && defined(__clang__)
+#pragma clang attribute push(__attribute__((target("avx512f,avx512vl,avx512dq,avx512bw,f16c"))), \
+                             apply_to = function)
+#elif defined(TREEFOLD_CPU_AVX512)
+#pragma GCC push_options
+#pragma GCC target("avx512f,avx512vl,avx512dq,avx512bw,f16c,prefer-vector-width=256")
+#elif defined(TREEFOLD_CPU_AVX2) && defined(__clang__)
 #pragma clang attribute push(__attribute__((target("avx2,f16c"))), apply_to = function)
 #elif defined(TREEFOLD_CPU_AVX2)
 #pragma GCC push_options
@@ -35,14 +44,16 @@
 
 namespace treefold::detail::cpu {
 
-#ifdef TREEFOLD_CPU_AVX2
+#if defined(TREEFOLD_CPU_AVX512)
+constexpr InstructionSet this_set = InstructionSet::avx512;
+#elif defined(TREEFOLD_CPU_AVX2)
 constexpr InstructionSet this_set = InstructionSet::avx2;
 #else
 constexpr InstructionSet this_set = InstructionSet::baseline;
 #endif
 
 // Calls `run(task)` with the source behind a pointer, so that all of an operator's sources share its kernels.
-// `set` only keeps the two builds apart.
+// `set` only keeps the builds apart.
 template <InstructionSet set, class Operator, class Source, class Sink, class Run>
 void with_erased_source(const Job& job, const Task<Operator, Source, Sink>& task, const Run& run) {
   using Value = typename Operator::Value;

@@ -4,8 +4,6 @@ namespace treefold::detail::cpu {
 
 template void reduce_builtin<this_set, Family::sum>(const Job&, const Lines&, int);
 template void reduce_builtin<this_set, Family::sum>(const Job&, const Segments&, int);
-template void scan_builtin<this_set, Family::sum>(const Job&, const Lines&, ScanKind, int);
-template void scan_builtin<this_set, Family::sum>(const Job&, const Segments&, ScanKind, int);
 template void reduce_builtin<this_set, Family::dot>(const Job&, const Lines&, int);
 template void reduce_builtin<this_set, Family::dot>(const Job&, const Segments&, int);
 template void reduce_builtin<this_set, Family::deviation>(const Job&, const Lines&, int);
