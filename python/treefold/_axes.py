@@ -27,7 +27,7 @@ def reduce(
     if (
         type(x) is np.ndarray
         and call is _core.reduce
-        and dtype is out is initial is device is None
+        and (dtype is None and out is None and initial is None and device is None)
         and not (keepdims or skip_nan)
         and ddof == 0
         and (result := _shortcut.reduce(op, x, axis)) is not None
@@ -64,7 +64,7 @@ def scan(
     if (
         type(x) is np.ndarray
         and call is _core.scan
-        and dtype is out is initial is device is None
+        and (dtype is None and out is None and initial is None and device is None)
         and not (exclusive or reverse or skip_nan)
         and (result := _shortcut.scan(op, x, axis)) is not None
     ):

@@ -132,7 +132,8 @@ class Planner {
     const std::int64_t granule = elements_in(cache_line_bytes);
     const auto whole_granules = [&](std::int64_t width) { return divide_up(width, granule) * granule; };
     // What each line adds to the memory that one position of the panel spans.
-    const std::int64_t spacing = std::clamp<std::int64_t>(across().step.in, 1, tuning_.smallest_panel);
+    const std::int64_t spacing =
+        std::clamp<std::int64_t>(std::abs(across().step.in), 1, tuning_.smallest_panel);
     const std::int64_t widest = whole_granules(std::min(
         elements_in(tuning_.row_bytes), divide_up(elements_in(tuning_.gathered_panel_bytes), spacing)));
     std::int64_t cuts = divide_up(across().extent, widest);

@@ -26,8 +26,10 @@ class Walker {
       : task_(task),
         plan_(plan),
         across_(lines.across[plan.panel_axis].step),
-        reader_(task.source, layout(lines, plan.strategy)),
-        writer_(task.sink, layout(lines, algorithm == Algorithm::reduce ? Strategy::rows : plan.strategy)),
+        reader_(task.source, tile_layout(lines)),
+        writer_(task.sink, algorithm == Algorithm::scan
+                               ? tile_layout(lines)
+                               : TileLayout{lines.along, across_, Strategy::rows, plan.width}),
         stores_(writer_.is_direct() ? plan.stores : Stores::cached),
         scratch_(std::min(plan.tile_length, lines.length)),
         totals_(task.op, plan.width, lines.length, std::popcount(task.outside.offset) + 1) {}
@@ -98,9 +100,9 @@ class Walker {
   using Values = Rows<const typename Operator::Value>;
   using Results = Rows<typename Operator::Output>;
 
-  [[nodiscard]] TileLayout layout(const Lines& lines, Strategy strategy) const {
-    const std::int64_t largest = plan_.tile_width * std::min(plan_.tile_length, lines.length);
-    return {lines.along, across_, strategy, std::max(largest, plan_.width)};
+  [[nodiscard]] TileLayout tile_layout(const Lines& lines) const {
+    return {lines.along, across_, plan_.strategy,
+            plan_.tile_width * std::min(plan_.tile_length, lines.length)};
   }
 
   // The tile that starts a piece, from one of the panel's lines on.
@@ -195,8 +197,7 @@ class Walker {
     writer_.close(tile);
   }
 
-  // Only where vectors make a step so quick that each pass over the totals shows is a short one worth its
-  // code.
+  // Steps of in-between sizes save passes over the totals, which shows only with vectors.
   static constexpr int shorter_step(int count) { return fills_vectors<Operator> ? count / 2 : 1; }
 
   // Takes steps of `count` rows for as long as there are that many, and then shorter ones.
