@@ -27,6 +27,20 @@ TREEFOLD_HOST_INLINE void for_each_pack(const Operator& op, std::int64_t width, 
   }
 }
 
+// Asks for what a step of `count` rows, or the next one, will reach soon after a pack at `column`. The
+// processor's own prefetching follows neither rows that share pages nor many rows at once.
+template <int count, int lanes, class T>
+TREEFOLD_HOST_INLINE void prefetch_rows(Rows<T> rows, std::int64_t column, std::int64_t width) {
+  if constexpr (lanes > 1) {
+    if (rows.pitch == width) return prefetch_after<count * lanes>(rows.first + count * (width + column));
+    if (column * sizeof(T) % cache_line_bytes != 0) return;
+    const std::int64_t ahead = column + std::min<std::int64_t>(row_prefetch_bytes / sizeof(T), width);
+    const T* const first = ahead < width ? rows.first + ahead : rows[count] + (ahead - width);
+    TREEFOLD_UNROLL
+    for (int row = 0; row < count; ++row) __builtin_prefetch(first + row * rows.pitch);
+  }
+}
+
 // Column by column. `combined` may be either operand.
 template <class Operator, class Accumulator>
 [[gnu::noinline]] void combine_rows(const Operator& op, const Accumulator* earlier, const Accumulator* later,
@@ -49,10 +63,8 @@ template <int count, class Operator>
 [[gnu::noinline]] void reduce_rows(const Operator& op, Rows<const typename Operator::Value> values,
                                    std::int64_t position, std::int64_t width,
                                    typename Operator::Accumulator* totals) {
-  const bool dense = values.pitch == width;
   for_each_pack(op, width, [=]<class Packing>(const Packing& packs, std::int64_t column) {
-    if (Packing::lanes > 1 && dense)
-      prefetch_after<count * Packing::lanes>(values.first + count * (width + column));
+    if constexpr (count == rows_per_reduced_step) prefetch_rows<count, Packing::lanes>(values, column, width);
     typename Packing::Pack run[count];
     TREEFOLD_UNROLL
     for (int row = 0; row < count; ++row) run[row] = packs.enter(values[row] + column, position + row);
@@ -118,13 +130,10 @@ template <int count, class Operator, class Accumulator>
   const std::int64_t position = earlier.position;
   const bool exclusive = earlier.kind == ScanKind::exclusive;
   const Accumulator nothing = depth == 0 ? earlier.start : op.neutral();
-  // Rows that share pages defeat the processor's own prefetching, so the next step is asked for in address
-  // order.
-  const bool dense = values.pitch == width && results.pitch == width;
   for_each_pack(op, width, [=]<class Packing>(const Packing& packs, std::int64_t column) {
-    if (Packing::lanes > 1 && dense) {
-      prefetch_after<count * Packing::lanes>(values.first + count * (width + column));
-      prefetch_after<count * Packing::lanes>(results.first + count * (width + column));
+    if constexpr (count == rows_per_scanned_step) {
+      prefetch_rows<count, Packing::lanes>(values, column, width);
+      prefetch_rows<count, Packing::lanes>(results, column, width);
     }
     typename Packing::Pack run[count];
     TREEFOLD_UNROLL
