@@ -19,9 +19,11 @@ constexpr int most_columns = 254;
 // Static, since a handler may still be reading the name on another thread while the file is being destroyed.
 std::array<char, PATH_MAX> doomed_path;
 std::atomic<bool> is_doomed = false;
+std::atomic<bool> is_dying = false;
 std::atomic<int> drawn_columns = 0;
 
 extern "C" void tidy_and_die(int signal_number) {
+  is_dying = true;
   tidy_up();
   std::signal(signal_number, SIG_DFL);
   std::raise(signal_number);
@@ -38,6 +40,8 @@ void catch_signals() {
 }  // namespace
 
 void remove_if_interrupted(const std::string& path) {
+  // Another thread has taken a signal. This one would find the file gone, and report that as the failure.
+  while (is_dying) pause();
   is_doomed = false;
   if (path.empty()) return;
   doomed_path[path.copy(doomed_path.data(), doomed_path.size() - 1)] = '\0';

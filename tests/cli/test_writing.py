@@ -163,10 +163,11 @@ def test_a_signal_during_the_write_leaves_the_old_file(signal_number, old):
     process = next(filter(None, attempts))
     process.send_signal(signal_number)
     process.send_signal(signal.SIGCONT)
-    assert process.wait() == -signal_number
+    status = process.wait()
     assert sorted(os.listdir()) == ["in.npy", old.name]
-    # Another thread may take the signal just after the main one has renamed the file.
-    assert old.read_bytes() in (b"old", npy(np.zeros(1 << 22, np.uint64)))
+    # The main thread may rename the file, and even exit, before the one that took the signal gets to run.
+    whole = npy(np.zeros(1 << 22, np.uint64))
+    assert (status, old.read_bytes()) in [(-signal_number, b"old"), (-signal_number, whole), (0, whole)]
 
 
 @pytest.mark.parametrize("arguments", [["scan", "-"], ["scan", "-", "-o", "-"], ["--version"]])
