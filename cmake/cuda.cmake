@@ -24,7 +24,11 @@ if(TREEFOLD_CUDA)
     set(CMAKE_CUDA_ARCHITECTURES "${architectures}" CACHE STRING "CUDA architectures")
   endif()
   enable_language(CUDA)
+  # CMake 3.25.1, which Debian 12 has, fails on a toolkit without nvToolsExt if the project requires 3.25.
+  set(required_cmake ${CMAKE_MINIMUM_REQUIRED_VERSION})
+  set(CMAKE_MINIMUM_REQUIRED_VERSION 3.24)
   find_package(CUDAToolkit 12.8 REQUIRED)
+  set(CMAKE_MINIMUM_REQUIRED_VERSION ${required_cmake})
   # CMake 3.25 accepts the standard and does not pass it on.
   set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
   set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
