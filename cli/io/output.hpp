@@ -20,8 +20,10 @@ class Output {
   [[nodiscard]] bool is_file() const { return file_.has_value(); }
   [[nodiscard]] bool is_terminal() const;
   [[nodiscard]] bool is_pipe() const;
-  // Where a file will lie until it is complete.
-  [[nodiscard]] std::filesystem::path temporary_path() const { return absolute(temporary_path_); }
+  // Where a file will lie until it is complete. Empty for anything else.
+  [[nodiscard]] std::filesystem::path temporary_path() const {
+    return file_ ? absolute(temporary_path_) : "";
+  }
 
  private:
   friend class OpenOutput;

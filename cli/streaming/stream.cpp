@@ -16,9 +16,9 @@ bool on_any_rank(Team& team, bool condition) {
   return std::ranges::count(team.gather(condition ? "yes" : "no"), "yes") > 0;
 }
 
-// The name of the file that the ranks will fill together. As soon as one rank ends, mpirun may kill the
-// others before their handlers run. So any rank removes it on a signal, and all are ready to before it
-// exists.
+// The name under which the output file will be written, if there is one. As soon as one rank ends, mpirun may
+// kill the others before their handlers run. So any rank removes it on a signal, and all are ready to before
+// it exists.
 std::string agree_on_temporary_file(const Stream& stream, Team& team) {
   std::string path = team.gather(team.leads() ? stream.destination->temporary_path().native() : "")[0];
   remove_if_interrupted(path);
@@ -66,7 +66,7 @@ void run_stream(const Stream& stream, Team& team) {
 
   const DType type = problem.result_type;
   const Dims shape = stream.computation.result_shape(header.shape);
-  const std::string shared_file = conditions.write_in_order ? "" : agree_on_temporary_file(stream, team);
+  const std::string shared_file = agree_on_temporary_file(stream, team);
   std::optional<Delivery> delivery;
   std::optional<AnyBuffer> held;
   if (team.leads()) delivery.emplace(*stream.destination, type, shape);

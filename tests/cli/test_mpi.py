@@ -178,12 +178,14 @@ def test_only_a_npy_file_can_be_shared(name, tmp_path):
     assert "own share of a .npy file" in refusal((2, in_folder(tmp_path, rank("reduce", name))))
 
 
-@pytest.mark.parametrize("killed_rank", [None, 0, 1])
-def test_an_interrupt(killed_rank, old):
+@pytest.mark.parametrize(("killed_rank", "form"), [(None, "npy"), (0, "npy"), (1, "npy"), (0, "csv")])
+def test_an_interrupt(killed_rank, form, old):
     """Once one rank has ended, mpirun kills those that have not yet taken the signal."""
-    # So long that it cannot finish first, with a result so short that it takes no room.
-    path = sparse_file(old.parent / "in.npy", (1 << 36,), "uint8")
-    command = rank("reduce", path, "--op", "logsumexp", "-o", old)
+    # So long that it cannot finish first, with a result that takes little room.
+    path = sparse_file(old.parent / "in.npy", (1 << 20, 1 << 16), "uint8")
+    command = rank(
+        "reduce", path, "--op", "logsumexp", "--axis", 1, "--memory", "1M", "-o", old, "--format", form
+    )
     ignoring = ["sh", "-c", 'trap "" TERM && exec "$@"', "sh", *command]
     words = launcher(*((1, ignoring if number == killed_rank else command) for number in range(2)))
 
