@@ -9,3 +9,8 @@ target_link_libraries(treefold_cpu_tests PRIVATE treefold GTest::gtest_main Open
 set_source_files_properties(instruction_set_test.cpp PROPERTIES COMPILE_DEFINITIONS
   "TREEFOLD_OBJDUMP=\"${CMAKE_OBJDUMP}\";TREEFOLD_LIBRARY=\"$<TARGET_FILE:treefold>\"")
 add_test(NAME cpu COMMAND treefold_cpu_tests)
+
+add_executable(treefold_guarded_tests guarded_memory.cpp guarded_test.cpp)
+target_include_directories(treefold_guarded_tests PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(treefold_guarded_tests PRIVATE treefold GTest::gtest_main)
+add_test(NAME cpu_guarded COMMAND treefold_guarded_tests)

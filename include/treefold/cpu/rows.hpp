@@ -145,8 +145,11 @@ template <int count, class Operator, class Accumulator>
       for (int row = count - 1; row > 0; --row) run[row] = run[row - 1];
       run[0] = packs.spread(nothing);
     }
-    for (int block = depth - 1; block >= 0; --block)
+    for (int block = depth - 1; block >= 0; --block) {
+      // g++ 12 would vectorise this loop for a pair of floats, with loads from rows before the first.
+      asm volatile("");
       prepend<count>(packs, packs.load(blocks[block] + column), run);
+    }
     TREEFOLD_UNROLL
     for (int row = 0; row < count; ++row) packs.finish(run[row], results[row] + column);
   });
