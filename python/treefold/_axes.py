@@ -29,7 +29,7 @@ def reduce(
         and call is _core.reduce
         and (dtype is None and out is None and initial is None and device is None)
         and not (keepdims or skip_nan)
-        and ddof == 0
+        and (type(ddof) is int and ddof == 0)
         and (result := _shortcut.reduce(op, x, axis)) is not None
     ):
         return result

@@ -107,8 +107,9 @@ class Planner {
   // Short lines that must be transposed are read whole, in one pass over their memory.
   [[nodiscard]] std::int64_t rows_in_tile() const {
     const std::int64_t whole = interleaved() || crossed() ? 1 : power_of_two_within(2 * length_ - 1);
-    return std::max({whole, std::int64_t{rows_per_reduced_step}, std::int64_t{rows_per_scanned_step},
-                     power_of_two_within(elements_in(tuning_.gathered_panel_bytes) / plan_.width)});
+    const std::int64_t cached = power_of_two_within(elements_in(tuning_.gathered_panel_bytes) / plan_.width);
+    constexpr std::int64_t step = std::max(rows_per_reduced_step, rows_per_scanned_step);
+    return std::max(step, std::min(std::max(whole, cached), power_of_two_within(tuning_.most_rows_in_tile)));
   }
 
   [[nodiscard]] std::int64_t run_length(std::int64_t lines_together) const {

@@ -70,9 +70,10 @@ TREEFOLD_HOST_INLINE void load_stretch(const Load<float, Float16> source, std::i
 
 TREEFOLD_HOST_INLINE void store_stretch(const Store<float, Float16> sink, std::int64_t first,
                                         std::int64_t step, std::int64_t count, const float* results) {
-  for (std::int64_t i = 0; i < count; ++i)
-    sink.data[first + i * step] =
-        bits_as<Float16>(_cvtss_sh(canonical(results[i]), _MM_FROUND_TO_NEAREST_INT));
+  for (std::int64_t i = 0; i < count; ++i) {
+    const __m128i half = _mm_cvtps_ph(_mm_set_ss(canonical(results[i])), _MM_FROUND_TO_NEAREST_INT);
+    sink.data[first + i * step] = bits_as<Float16>(static_cast<std::uint16_t>(_mm_cvtsi128_si32(half)));
+  }
 }
 #endif
 

@@ -28,14 +28,14 @@ struct Plan {
   std::int64_t panels = 0;
   std::int64_t panels_per_item = 1;  // how many uncut panels a thread takes at a time
   std::int64_t tile_length = 1;      // positions that are read at a time; a power of two
-  std::int64_t tile_width = 1;       // lines that are: a whole panel, or one
+  std::int64_t tile_width = 1;       // lines that are read at a time: all of a panel, or one
   std::int64_t pieces = 1;           // in each panel
   std::int64_t piece_length = 0;     // a power of two, unless there is one piece
   Stores stores = Stores::cached;    // where the kernel and the alignment allow
 };
 
-// Whether a line's elements are found through an order or columns. A source then takes patches only as they
-// are cut from a tile, position by position.
+// Whether the source finds elements by their position in `per_line`, as it does through an order or columns.
+// Its patches must then stay as they are cut from a tile: neither flipped nor merged.
 inline bool is_looked_up(const Axes& along) { return along.back().step.per_line != 0; }
 
 struct Workload {

@@ -43,7 +43,7 @@ class TreeScan {
   TREEFOLD_HOST_INLINE Accumulator scan(const Value* values, Output* results, std::int64_t count,
                                         Stores stores) {
     using Widest = Packs<Operator, scanned_vector_bytes>;
-    // A line of memory that is also read, or partly written the usual way, is in the cache anyway.
+    // A cache line that is also read, or partly written the usual way, is in the cache anyway.
     if (Widest::lanes == 1 || count % (packs_per_scanned_run * Widest::lanes) != 0 ||
         reinterpret_cast<std::uintptr_t>(results) % 16 != 0 || static_cast<const void*>(values) == results)
       stores = Stores::cached;

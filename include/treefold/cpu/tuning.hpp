@@ -36,6 +36,8 @@ struct Tuning {
   std::int64_t narrowest_row_bytes = 1 << 10;
   // A panel that is gathered position by position is read many times, so it should fit the first-level cache.
   std::int64_t gathered_panel_bytes = 16 << 10;
+  // Narrow rows are read many at a time, to spread the cost of starting a copy.
+  std::int64_t most_rows_in_tile = 512;
   // A panel of fewer elements is mostly overhead, so it takes its lines from another axis.
   std::int64_t smallest_panel = 48;
 

@@ -151,8 +151,8 @@ class Walker {
     totals_.push_outside();
   }
 
-  // These four take the first tile's length of a piece. The lines advance together, so that interleaved ones
-  // share what is in the cache.
+  // Each of these four handles the first `tile_length` positions of a piece, in all of the panel's lines, so
+  // that interleaved lines share what is in the cache.
   void reduce_runs(Piece piece) {
     for (std::int64_t first = 0; first < panel_.width; first += plan_.tile_width) {
       const Tile tile = leading_tile(piece, first);

@@ -41,6 +41,7 @@ class DenseProduct {
     Tuning tuning;
     tuning.elements_per_thread = divide_up(tuning.elements_per_thread, std::min(block_, lines_.length));
     tuning.shortest_reduced_run = tuning.shortest_gathered_run = INT64_MAX;
+    tuning.most_rows_in_tile = rows_per_reduced_step;  // so that a tile's part of x stays in the cache
     tuning.piece_length_per_byte = divide_up(tuning.piece_length_per_byte, block_);
     if (pitch_ != 1) tuning.narrowest_row_bytes = cache_line_bytes;
     const ErasedSource source = {nullptr, this, [](const void* self, const Patch& patch, void* totals) {
