@@ -6,6 +6,7 @@
 //   walker.hpp                        walks a piece of a panel, tile by tile, keeping its totals.hpp
 //   segment_walker.hpp                does the same for a segment, or takes short ones as a batch.hpp
 //   transfer.hpp, convert.hpp         make each tile contiguous and of the operator's own type
+//   transpose.hpp                     turns a tile that lies the other way round
 //   segment_source.hpp                finds elements through an order or through columns
 //   reduce_run.hpp, scan_run.hpp      kernels with vectors along a line
 //   rows.hpp                          kernels with vectors across lines
