@@ -26,8 +26,12 @@ Constants constants_of(const Lines& lines, const Plan& plan) {
     constants.fix("geometry.is.count", 1);
     constants.fix("geometry.is.bands", 1);
   }
-  if (plan.tiles) {
+  if (plan.strategy == Strategy::short_lines) constants.fix("geometry.is.length", lines.length);
+  if (plan.strategy == Strategy::tiles) {
+    constants.fix_if("geometry.is.pieces", plan.pieces, 1);
     constants.fix("geometry.is.lanes", plan.lanes);
+    constants.fix("geometry.is.team", plan.team);
+    if (plan.team > 1) constants.fix("geometry.is.row_pitch", plan.row_pitch);
     constants.fix_if("geometry.is.rows", plan.rows, 1);
   }
   return constants;
@@ -51,6 +55,7 @@ class LineRun {
                  plan_.pieces,
                  plan_.lanes,
                  plan_.rows,
+                 plan_.team,
                  divide_up(lines.count, plan_.rows),
                  plan_.row_pitch};
     if (!table.empty()) table_ = setting.queue->allocate(table.size() * sizeof(TfAxis), table.data());
@@ -61,7 +66,7 @@ class LineRun {
     setting_.queue->with_scratch(
         lines_.count * plan_.pieces * task_.work().accumulator_bytes, [&](void* totals) {
           pass(false, totals);
-          const int run_bits = task_.work().run_bits;
+          const int run_bits = plan_.run_bits;
           for (int node_bits = 0; (plan_.pieces - 1) >> node_bits > 0; node_bits += run_bits) {
             const std::int64_t runs = ((plan_.pieces - 1) >> (node_bits + run_bits)) + 1;
             for_each(lines_.count * runs, "tf_join", node_bits, totals);
@@ -78,19 +83,26 @@ class LineRun {
   // Returns whether the kernels can run the plan.
   bool prepare(const Tuning& tuning) {
     plan_ = plan_work(lines_, task_.work(), tuning);
-    const bool large = lines_.count * lines_.length >= tuning.specialise_from;
     Recipe recipe =
-        task_.recipe("lines.cl", large ? std::optional(constants_of(lines_, plan_)) : std::nullopt);
-    recipe.include("join.cl");
-    if (plan_.tiles || !large) recipe.include("tiles.cl");
-    if (!plan_.tiles || !large) recipe.include("pieces.cl");
+        task_.recipe("lines.cl", plan_.run_bits,
+                     plan_.specialised ? std::optional(constants_of(lines_, plan_)) : std::nullopt);
+    if (plan_.strategy == Strategy::short_lines) {
+      recipe.define("TF_SHARE", plan_.share);
+      recipe.include("short_lines.cl");
+    } else {
+      if (plan_.in_step) recipe.define("TF_IN_STEP", 1);
+      recipe.include("join.cl");
+      if (plan_.strategy == Strategy::tiles || !plan_.specialised) recipe.include("tiles.cl");
+      if (plan_.strategy == Strategy::pieces || !plan_.specialised) recipe.include("pieces.cl");
+    }
     program_ = &setting_.queue->program(recipe);
     const auto fits = [&](std::string_view name) {
       const Kernel& kernel = program_->kernel(name);
       return plan_.rows * plan_.lanes <= kernel.max_group_size &&
              local_bytes() + kernel.own_local_bytes <= setting_.queue->facts().local_bytes;
     };
-    return !plan_.tiles || (fits("tf_reduce_tiles") && (!task_.scans() || fits("tf_scan_tiles")));
+    return plan_.strategy != Strategy::tiles ||
+           (fits("tf_reduce_tiles") && (!task_.scans() || fits("tf_scan_tiles")));
   }
 
   void for_each(std::int64_t items, std::string_view kernel, int node_bits, const void* totals) const {
@@ -101,7 +113,9 @@ class LineRun {
 
   // Over every element.
   void pass(bool scans, const void* totals) const {
-    if (!plan_.tiles)
+    if (plan_.strategy == Strategy::short_lines)
+      return for_each(divide_up(lines_.count, plan_.share), "tf_short_lines", 0, totals);
+    if (plan_.strategy == Strategy::pieces)
       return for_each(lines_.count * plan_.pieces, scans ? "tf_scan_pieces" : "tf_reduce_pieces", 0, totals);
     task_.with_arguments(plan_.piece_bits, 0, totals, [&](const auto&... arguments) {
       setting_.queue->launch(program_->kernel(scans ? "tf_scan_tiles" : "tf_reduce_tiles"),

@@ -3,10 +3,10 @@
 // No work-group ever waits for another. A reduction leaves a total for each piece of a line, and joins those
 // in further launches. A scan does the same, and then reads the pieces again.
 //
-//   Tiles    A work-group takes a piece of each of a few lines, through local memory. For GPUs.
-//   Pieces   A work-item takes a piece by itself. For segments, very short lines, many lines side by side,
-//   index
-//            ranges, and devices whose local memory is no faster than the rest.
+//   Tiles         A work-group takes a piece of each of a few lines, through local memory. For GPUs.
+//   Short lines   A work-item takes a few lines that each fit a run. For a GPU's large calls.
+//   Pieces        A work-item takes a piece by itself. For segments, many lines side by side, index ranges,
+//                 and devices whose local memory is no faster than the rest.
 #pragma once
 
 #include <cstdint>
@@ -23,14 +23,21 @@ struct Work {
   bool touches_memory = true;
 };
 
+enum class Strategy : std::uint8_t { tiles, short_lines, pieces };
+
 struct Plan {
-  bool tiles;
+  Strategy strategy;
+  bool specialised;  // whether the call gets a program of its own
   bool side_by_side;
+  int run_bits;  // at most the work's
   int piece_bits;
-  std::int64_t pieces;  // of each line
+  std::int64_t pieces;     // of each line
+  bool in_step = false;    // whether a work-group's pieces wait for each other after each run
+  std::int64_t share = 1;  // the short lines that a work-item takes
   // As in TfLines.
   std::int64_t lanes = 1;
   std::int64_t rows = 1;
+  std::int64_t team = 1;
   std::int64_t row_pitch = 0;
 };
 

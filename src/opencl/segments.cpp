@@ -57,13 +57,13 @@ void run_segments(const Setting& setting, const Job& job, const Segments& segmen
   const TfSegments geometry = described(segments, suspect_shift(setting, segments.elements));
   const std::int64_t features = segments.features.extent;
   const bool large = segments.elements * features >= setting.tuning.specialise_from;
-  Recipe recipe =
-      task.recipe("segments.cl", large ? std::optional(constants_of(segments, geometry)) : std::nullopt);
+  const int run_bits = task.work().run_bits;
+  Recipe recipe = task.recipe("segments.cl", run_bits,
+                              large ? std::optional(constants_of(segments, geometry)) : std::nullopt);
   recipe.include("join.cl");
   recipe.include("pieces.cl");
   Program& program = setting.queue->program(recipe);
 
-  const int run_bits = task.work().run_bits;
   const int piece_bits = run_bits + setting.tuning.segment_run_bits;
   const auto windows = [&](int bits) { return ((segments.elements >> bits) + 1) * features; };
   const auto may_be_longer_than = [&](int bits) { return segments.elements > std::int64_t{1} << bits; };

@@ -88,10 +88,10 @@ KernelTask::KernelTask(const Setting& setting, const Job& job, std::optional<Sca
   work_.touches_memory = kind || job.source == nullptr || job.source->input_count > 0;
 }
 
-Recipe KernelTask::recipe(std::string_view geometry, std::optional<Constants> constants) const {
+Recipe KernelTask::recipe(std::string_view geometry, int run_bits, std::optional<Constants> constants) const {
   Recipe recipe;
-  recipe.define("TF_RUN_BITS", work_.run_bits);
-  recipe.define("TF_RUN", 1 << work_.run_bits);
+  recipe.define("TF_RUN_BITS", run_bits);
+  recipe.define("TF_RUN", 1 << run_bits);
   recipe.define("TF_MOST_RUN_BITS", most_run_bits);
   recipe.define("TF_CUSTOM_OPERATOR", has_users_operator(job_));
   recipe.define("TF_SPECIALISED", constants.has_value());

@@ -36,7 +36,8 @@ class KernelTask {
   [[nodiscard]] bool scans() const { return arguments_.scans != 0; }
 
   // The program up to its kernels. With the geometry's constants, it is specialised.
-  [[nodiscard]] Recipe recipe(std::string_view geometry, std::optional<Constants> constants) const;
+  [[nodiscard]] Recipe recipe(std::string_view geometry, int run_bits,
+                              std::optional<Constants> constants) const;
 
   // Calls `launch(arguments...)` with all of TF_PARAMETERS but the geometry's.
   template <class Launch>

@@ -15,9 +15,15 @@ struct Tuning {
   std::int64_t tile_group_size = 256;
   std::int64_t local_bytes = 32 << 10;
   // For every other kernel.
-  std::int64_t group_size = 128;
+  std::int64_t group_size = 256;
   // How many work-items keep the device busy. Lines are cut into pieces until there are as many.
   std::int64_t busy_items = 1;
+  // The most short lines for a work-item. With 0 they are taken as pieces.
+  std::int64_t most_short_lines = 4;
+  // How many work-items should carry a row of a tile together.
+  std::int64_t carriers = 32;
+  // Whether neighbouring work-items that take whole columns keep in step, so that they share sectors.
+  bool keeps_step = true;
   // How many lines that lie side by side fill a memory transaction.
   std::int64_t wide_rows = 32;
   // The most runs in a piece, as powers of two: of lines that lie side by side, and of a segment.

@@ -50,6 +50,16 @@ TEST_F(EveryKernel, Tiles) {
         small(16),
         {.form = form, .shape = {7, 13}, .axes = Dims{1}, .initial = 0.3, .in_place = form != reduction});
     check_on(small(16, Programs::specialised), {.form = form, .shape = {333}});
+    // Rows of three lanes, in teams of four, and a last team that is not full.
+    check_on(small(16, Programs::specialised), {.form = form, .shape = {7, 11}, .axes = Dims{1}});
+  }
+}
+
+TEST_F(EveryKernel, ShortLines) {
+  for (const Form form : every_form) {
+    const Executor executor = small(1, Programs::specialised);
+    check_on(executor, {.form = form, .shape = {2, 11}, .axes = Dims{0}, .in_place = form != reduction});
+    check_on(executor, {.form = form, .shape = {11, 3}, .axes = Dims{1}, .initial = 0.3});
   }
 }
 
@@ -57,6 +67,7 @@ TEST_F(EveryKernel, Pieces) {
   for (const Form form : every_form) {
     for (const int axis : {0, 1}) check_on(small(1), {.form = form, .shape = {21, 23}, .axes = Dims{axis}});
     check_on(small(1, Programs::specialised), {.form = form, .shape = {333}});
+    check_on(small(1, Programs::specialised), {.form = form, .shape = {9, 23}, .axes = Dims{0}});  // in step
   }
   check_on(small(1), {.shape = {2, 3, 2, 3, 2, 3}, .axes = Dims{0, 2, 4}});
   check_on(small(1), {.shape = {0, 3}, .axes = Dims{0}});

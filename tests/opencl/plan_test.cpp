@@ -37,11 +37,15 @@ TEST(Plans, KeepWithinTheDevicesLimits) {
     const Plan plan = plan_work(lines, work, tuning_for(device, 0));
     ASSERT_GE(plan.pieces << plan.piece_bits, lines.length);
     ASSERT_LT((plan.pieces - 1) << plan.piece_bits, lines.length);
-    ASSERT_LE(plan.piece_bits, work.run_bits + most_run_bits);
+    ASSERT_LE(plan.piece_bits, plan.run_bits + most_run_bits);
     ASSERT_LE(plan.lanes * plan.rows, device.max_group_size);
     ASSERT_LE(plan.rows * plan.row_pitch * work.accumulator_bytes, device.local_bytes);
-    if (!plan.tiles) continue;
-    ASSERT_EQ(plan.lanes << work.run_bits, 1 << plan.piece_bits);
+    if (plan.strategy != Strategy::tiles) continue;
+    if (plan.pieces > 1) {
+      ASSERT_EQ(plan.lanes << plan.run_bits, 1 << plan.piece_bits);
+    }
+    ASSERT_GE(plan.pieces * plan.lanes << plan.run_bits, lines.length);
+    ASSERT_EQ(plan.rows % plan.team, 0);
     ++tiled;
   }
   EXPECT_GT(tiled, 2000);
@@ -54,7 +58,10 @@ TEST(Plans, SuitTheShape) {
   EXPECT_EQ(plan(1, 1 << 28, 1).lanes, 256);
   EXPECT_EQ(plan(1 << 20, 64, 1).rows, 64);
   EXPECT_EQ(plan(1 << 20, 3, 0).rows % 3, 0);
-  EXPECT_FALSE(plan(1 << 20, 3, 1).tiles);
+  EXPECT_EQ(plan(1 << 20, 64, 1).team, 8);
+  EXPECT_EQ(plan(1 << 20, 1027, 1).lanes, 80);
+  EXPECT_EQ(plan(1 << 20, 3, 1).strategy, Strategy::short_lines);
+  EXPECT_TRUE(plan(1027, 1 << 18, 0).in_step);
   EXPECT_EQ(plan(1027, 1 << 18, 0).pieces, 1);
 }
 

@@ -42,6 +42,7 @@ typedef struct {
   // `row_pitch` accumulators of local memory.
   long lanes;
   long rows;
+  long team;   // a power of two of rows, which share the carrying
   long bands;  // of `rows` lines
   long row_pitch;
 } TfLines;

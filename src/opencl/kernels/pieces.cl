@@ -2,16 +2,20 @@
 // memory and no barrier. A stack holds the totals of the aligned blocks so far, one for each set bit.
 #include "run.cl"
 
+#ifndef TF_IN_STEP
+#define TF_IN_STEP 0
+#endif
+
+// Whether the work-item goes on. One that keeps in step must, even without a piece; all lines are then as
+// long.
+TF_INLINE bool tf_begin_piece(const TfCall* call, long item, TfLine* line, long* piece, bool* idle) {
+  *idle = !tf_find_piece(call, item, line, piece);
+  return !*idle || (TF_IN_STEP && tf_find_piece(call, 0, line, piece));
+}
+
 TF_INLINE void tf_push(TfAccumulator* stack, int* depth, uint number, TfAccumulator total) {
   TF_ROLLED for (; number % 2 == 1; number /= 2) total = tf_combine(stack[--*depth], total);
   stack[(*depth)++] = total;
-}
-
-TF_INLINE void tf_load_items(const TfCall* call, const TfLine* line, long first, int valid, TfRun* run) {
-  TF_UNROLL for (int i = 0; i < TF_RUN; ++i) {
-    run->item[i] = i < valid ? tf_fetch(call, tf_place(call, line, first + i), first + i) : tf_start(call);
-  }
-  run->valid = valid;
 }
 
 TF_INLINE TfAccumulator tf_reduce_items(const TfCall* call, const TfLine* line, long first, int valid) {
@@ -37,7 +41,8 @@ __kernel void tf_reduce_pieces(TF_PARAMETERS) {
   TF_BEGIN(call);
   TfLine line;
   long piece;
-  if (!tf_find_piece(call, TF_ITEM, &line, &piece)) return;
+  bool idle;
+  if (!tf_begin_piece(call, TF_ITEM, &line, &piece, &idle)) return;
   if (call->task.scans && tf_is_one_piece(call, &line)) return;
   if (line.length == 0 && call->task.fill_bytes > 0) {
     tf_fill(call, line.origin.out);
@@ -47,6 +52,8 @@ __kernel void tf_reduce_pieces(TF_PARAMETERS) {
   TfAccumulator stack[TF_MOST_RUN_BITS + 1];
   int depth = 0;
   TF_ROLLED for (int done = 0; done < length; done += TF_RUN) {
+    if (TF_IN_STEP) barrier(CLK_LOCAL_MEM_FENCE);
+    if (idle) continue;
     const long first = (piece << call->task.piece_bits) + done;
     // The same twice, so that a whole run is compiled with no conditions.
     tf_push(stack, &depth, done / TF_RUN,
@@ -54,6 +61,7 @@ __kernel void tf_reduce_pieces(TF_PARAMETERS) {
                 ? tf_reduce_items(call, &line, first, TF_RUN)
                 : tf_reduce_items(call, &line, first, min(length - done, TF_RUN)));
   }
+  if (idle) return;
   TfAccumulator total = depth > 0 ? stack[--depth] : tf_start(call);
   TF_ROLLED while (depth > 0) total = tf_combine(stack[--depth], total);
   tf_end_piece(call, &line, piece, total);
@@ -72,9 +80,7 @@ TF_INLINE TfAccumulator tf_scan_items(const TfCall* call, const TfLine* line, lo
     tf_prepend(call, &run, *tf_total(call, line, k));
   }
   tf_end_scan(call, line, &run);
-  TF_UNROLL for (int i = 0; i < TF_RUN; ++i) {
-    if (i < valid) tf_write(call, tf_place(call, line, first + i).out, run.item[i], 0);
-  }
+  tf_store_items(call, line, first, &run);
   return total;
 }
 
@@ -82,11 +88,14 @@ __kernel void tf_scan_pieces(TF_PARAMETERS) {
   TF_BEGIN(call);
   TfLine line;
   long piece;
-  if (!tf_find_piece(call, TF_ITEM, &line, &piece)) return;
+  bool idle;
+  if (!tf_begin_piece(call, TF_ITEM, &line, &piece, &idle)) return;
   const int length = tf_piece_length(call, &line, piece);
   TfAccumulator stack[TF_MOST_RUN_BITS + 1];
   int depth = 0;
   TF_ROLLED for (int done = 0; done < length; done += TF_RUN) {
+    if (TF_IN_STEP) barrier(CLK_LOCAL_MEM_FENCE);
+    if (idle) continue;
     const long first = (piece << call->task.piece_bits) + done;
     const TfAccumulator total =
         TF_SPECIALISED && length - done >= TF_RUN

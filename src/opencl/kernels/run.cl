@@ -16,6 +16,19 @@ typedef struct {
 
 TF_INLINE int tf_clamped(long count, int most) { return (int)clamp(count, 0L, (long)most); }
 
+TF_INLINE void tf_load_items(const TfCall* call, const TfLine* line, long first, int valid, TfRun* run) {
+  TF_UNROLL for (int i = 0; i < TF_RUN; ++i) {
+    run->item[i] = i < valid ? tf_fetch(call, tf_place(call, line, first + i), first + i) : tf_start(call);
+  }
+  run->valid = valid;
+}
+
+TF_INLINE void tf_store_items(const TfCall* call, const TfLine* line, long first, const TfRun* run) {
+  TF_UNROLL for (int i = 0; i < TF_RUN; ++i) {
+    if (i < run->valid) tf_write(call, tf_place(call, line, first + i).out, run->item[i], 0);
+  }
+}
+
 // Leaves the total in item 0, and in each other the total of the largest aligned block that ends just before
 // it.
 TF_INLINE void tf_join_run(TfRun* run) {

@@ -12,10 +12,12 @@ TF_DETAIL_DEFINE_JOIN(tf_join_lanes, TfAccumulator, tf_combine)
 // A work-item's place.
 typedef struct {
   TfLine line;
+  long index;  // of its line, which may be past the last
   long piece;
   int length;  // of the piece, or 0 past the last line
   int lanes;
   int lane;
+  int member;  // of its team of rows
   __local TfAccumulator* row;
 } TfSeat;
 
@@ -31,6 +33,8 @@ TF_INLINE TfSeat tf_take_seat(const TfCall* call, long group, __local TfAccumula
   seat.lane = lines->side_by_side ? slow : fast;
   const uint row = lines->side_by_side ? fast : slow;
   const long index = tf_split(call, group, lines->bands, lines->pieces, &seat.piece) * rows + row;
+  seat.member = row & ((uint)lines->team - 1);
+  seat.index = index;
   seat.line = tf_line(call, min(index, lines->count - 1));
   const long left = index < lines->count ? lines->length - seat.piece * seat.lanes * TF_RUN : 0;
   seat.length = tf_clamped(left, seat.lanes * TF_RUN);
@@ -38,12 +42,32 @@ TF_INLINE TfSeat tf_take_seat(const TfCall* call, long group, __local TfAccumula
   return seat;
 }
 
-// Where element `lane + k * lanes` lies. `lanes` and TF_RUN are powers of two, so the spares before it can be
-// counted apart.
-TF_INLINE __local TfAccumulator* tf_staged(const TfSeat* seat, int k) {
-  const uint lane = seat->lane;
-  const uint skipped = k * seat->lanes;
-  return seat->row + (lane + lane / TF_RUN) + (skipped + skipped / TF_RUN);
+// One of the TF_RUN elements that a work-item carries.
+typedef struct {
+  bool real;
+  long position;
+  TfOffsets place;
+  __local TfAccumulator* staged;
+} TfCargo;
+
+// The lanes of a team of rows take each row in turn, so that they reach more neighbouring elements at once.
+TF_INLINE TfCargo tf_cargo(const TfCall* call, const TfSeat* seat, int k) {
+  const TfLines* lines = &call->geometry.is;
+  const uint team = (uint)lines->team;
+  const uint carrier = seat->member * seat->lanes + seat->lane;
+  const uint skipped = (k * team & (TF_RUN - 1)) * seat->lanes;
+  const int rows_on = (int)(k * team / TF_RUN) - seat->member;
+  const TfLine line = team == 1 ? seat->line : tf_line(call, seat->index + rows_on);
+  // For a power of two, the spares before the element can be counted apart, and half of them are a constant.
+  const uint spares =
+      popcount(seat->lanes) == 1 ? carrier / TF_RUN + skipped / TF_RUN : (carrier + skipped) / TF_RUN;
+  TfCargo cargo;
+  cargo.real = team == 1 ? carrier + skipped < seat->length
+                         : carrier + skipped < (uint)lines->length && seat->index + rows_on < lines->count;
+  cargo.position = seat->piece * seat->lanes * TF_RUN + carrier + skipped;
+  cargo.place = tf_place(call, &line, cargo.position);
+  cargo.staged = seat->row + rows_on * (int)lines->row_pitch + carrier + skipped + spares;
+  return cargo;
 }
 
 TF_INLINE __local TfAccumulator* tf_node(const TfSeat* seat, int lane) {
@@ -51,23 +75,23 @@ TF_INLINE __local TfAccumulator* tf_node(const TfSeat* seat, int lane) {
 }
 
 // A whole piece is compiled apart, with no conditions to hold its loads back.
-TF_INLINE bool tf_is_whole(const TfSeat* seat) {
-  return TF_SPECIALISED && seat->length == seat->lanes * TF_RUN;
+TF_INLINE bool tf_is_whole(const TfCall* call, const TfSeat* seat) {
+  const TfLines* lines = &call->geometry.is;
+  return TF_SPECIALISED && seat->length == seat->lanes * TF_RUN &&
+         (lines->team == 1 || seat->index - seat->member + lines->team <= lines->count);
 }
 
 TF_INLINE void tf_stage_items(const TfCall* call, const TfSeat* seat, bool whole) {
-  const long first = seat->piece * seat->lanes * TF_RUN + seat->lane;
   TfAccumulator items[TF_RUN];
   TF_UNROLL for (int k = 0; k < TF_RUN; ++k) {
-    const long position = first + k * seat->lanes;
-    const bool real = whole || seat->lane + k * seat->lanes < seat->length;
-    items[k] = real ? tf_fetch(call, tf_place(call, &seat->line, position), position) : tf_start(call);
+    const TfCargo cargo = tf_cargo(call, seat, k);
+    items[k] = whole || cargo.real ? tf_fetch(call, cargo.place, cargo.position) : tf_start(call);
   }
-  TF_UNROLL for (int k = 0; k < TF_RUN; ++k) * tf_staged(seat, k) = items[k];
+  TF_UNROLL for (int k = 0; k < TF_RUN; ++k) * tf_cargo(call, seat, k).staged = items[k];
 }
 
 TF_INLINE void tf_load_tile(const TfCall* call, const TfSeat* seat, TfRun* run) {
-  if (tf_is_whole(seat)) {
+  if (tf_is_whole(call, seat)) {
     tf_stage_items(call, seat, true);
   } else {
     tf_stage_items(call, seat, false);
@@ -107,10 +131,9 @@ TF_INLINE __local TfAccumulator* tf_fetch_blocks(const TfCall* call, const TfSea
 }
 
 TF_INLINE void tf_write_items(const TfCall* call, const TfSeat* seat, bool whole) {
-  const long first = seat->piece * seat->lanes * TF_RUN + seat->lane;
   TF_UNROLL for (int k = 0; k < TF_RUN; ++k) {
-    if (whole || seat->lane + k * seat->lanes < seat->length)
-      tf_write(call, tf_place(call, &seat->line, first + k * seat->lanes).out, *tf_staged(seat, k), 0);
+    const TfCargo cargo = tf_cargo(call, seat, k);
+    if (whole || cargo.real) tf_write(call, cargo.place.out, *cargo.staged, 0);
   }
 }
 
@@ -130,7 +153,7 @@ __kernel void tf_scan_tiles(TF_PARAMETERS, __local TfAccumulator* memory) {
     TF_UNROLL for (int i = 0; i < TF_RUN; ++i) seat.row[seat.lane * TF_PITCH + i] = run.item[i];
   }
   barrier(CLK_LOCAL_MEM_FENCE);
-  if (tf_is_whole(&seat)) {
+  if (tf_is_whole(call, &seat)) {
     tf_write_items(call, &seat, true);
   } else {
     tf_write_items(call, &seat, false);
