@@ -4,7 +4,7 @@ add_library(treefold
   accumulate/chunk.cpp accumulate/finish.cpp accumulate/progress.cpp accumulate/saved.cpp accumulate/summary.cpp
   accumulate/totals.cpp ranks/agreement.cpp ranks/calls.cpp
   checks/factors.cpp checks/overlap.cpp checks/types.cpp checks/views.cpp
-  plan/direct.cpp plan/grid.cpp plan/lines.cpp plan/tile_walk.cpp plan/tiles.cpp plan/windows.cpp)
+  plan/crosswise.cpp plan/direct.cpp plan/grid.cpp plan/lines.cpp plan/tile_walk.cpp plan/tiles.cpp plan/windows.cpp)
 add_library(treefold::treefold ALIAS treefold)
 target_compile_features(treefold PUBLIC cxx_std_20)
 target_include_directories(treefold

@@ -23,6 +23,7 @@ class CudaBackend final : public Backend {
   [[nodiscard]] Space space() const override { return Space::cuda; }
 
   void reduce(const Job& job, const Lines& lines) const override {
+    if (job.family == Family::sum && sum_across_memory(*this, job, lines)) return;
     visit_family(job.family, [&]<Family family>(FamilyTag<family>) {
       if constexpr (has_reduction(family)) reduce_builtin<family>(*this, job, lines);
     });

@@ -25,8 +25,8 @@ struct NarrowInputs<Sum<float>> : NarrowInputs<void> {
 };
 template <>
 struct NarrowInputs<Sum<std::uint64_t>> : NarrowInputs<void> {
-  using Reduce = List<bool, std::uint8_t, std::int32_t>;
-  using WideningScan = List<bool, std::int32_t>;
+  using Reduce = List<bool, std::int8_t, std::uint8_t, std::int16_t, std::uint16_t, std::int32_t>;
+  using WideningScan = Reduce;
 };
 template <>
 struct NarrowInputs<Extremum<float>> : NarrowInputs<void> {
@@ -41,9 +41,8 @@ struct NarrowInputs<LogSumExp<float>> : NarrowInputs<Extremum<float>> {};
 
 // Products and complex numbers are rare, and near memory speed on the general tiles.
 template <Family family, class Value>
-inline constexpr bool has_own_kernels =
-    family != Family::product && family != Family::counted && !is_complex<Value> &&
-    (family != Family::dot || std::is_floating_point_v<Value>);
+inline constexpr bool has_own_kernels = family != Family::product && !is_complex<Value> &&
+                                        (family != Family::dot || std::is_floating_point_v<Value>);
 
 // The statistics leave short rows and narrow columns to the general tiles, which saves a third of their
 // kernels.
@@ -88,7 +87,8 @@ struct InputValue<Mapped<Function, First, Second>> : InputValue<First> {};
 template <Family family>
 bool may_be_typed(const Job& job) {
   if (family == Family::dot || family == Family::recurrence) return job.in2_type == job.in_type;
-  return !job.skip_nan || family == Family::extremum || family == Family::arg_extremum;
+  return !job.skip_nan || family == Family::counted || family == Family::extremum ||
+         family == Family::arg_extremum;
 }
 
 template <class Value>

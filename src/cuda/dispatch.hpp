@@ -2,6 +2,7 @@
 #pragma once
 
 #include "builtin.hpp"
+#include "treefold/plan/gpu_tuning.hpp"
 
 namespace treefold::detail::gpu {
 
@@ -16,6 +17,9 @@ void reduce_builtin_segments(const Backend& backend, const Job& job, const Segme
 
 template <Family family>
 void scan_builtin_segments(const Backend& backend, const Job& job, const Segments& segments, ScanKind kind);
+
+// Returns false, having done nothing, unless the job is a floating-point sum whose lines run across memory.
+bool sum_across_memory(const Backend& backend, const Job& job, const Lines& lines, const Tuning& tuning = {});
 
 // As the back end's own functions.
 void axpby(const Backend& backend, const Axpby& call);

@@ -58,6 +58,7 @@ bool share_a_vector(const Lines& lines) {
 
 bool suits_rows(const Lines& lines, const Request& request, const Tuning& tuning) {
   if (can_transpose(lines, request) && share_a_vector(lines)) return false;
+  if (stretches_interleave(lines, request, tuning)) return false;
   if (lines.length * request.run.item_bytes < tuning.row_min_bytes && lines.count > tuning.few_rows)
     return false;
   if (lines.along.size() > 1 &&
@@ -114,14 +115,16 @@ void lay_out_column_board(ColumnPlan& plan, int accumulator_bytes) {
   const int line_slots = divide_up(accumulator_bytes, 4);
   plan.split.radix_bits = column_radix_bits;
   plan.split.group_slots = std::int64_t{warp_size - plan.overlap} * line_slots;
-  plan.split.node_slots = (plan.lines.count + plan.overlap) * line_slots;
+  plan.split.node_slots = plan.lines.count * line_slots;
   plan.grid.board_bytes = board_nodes(plan.split) * plan.split.node_slots * slot_bytes;
 }
 
 // Shares out lines too long for one thread's registers. Fails if that would take too much memory.
 bool share_columns(const Lines& lines, const Request& request, const Tuning& tuning, ColumnPlan& plan) {
   const int accumulator_bytes = request.run.accumulator_bytes;
-  const int run_items = register_items(accumulator_bytes);
+  const int run_items = request.sums_packed && request.algorithm == Algorithm::reduce
+                            ? packed_column_items
+                            : register_items(accumulator_bytes);
   const std::int64_t runs = divide_up<std::int64_t>(lines.length, run_items);
   const auto shared_bytes = [&](std::int64_t totals) {
     plan.totals_per_line = static_cast<int>(std::bit_width(static_cast<std::uint64_t>(totals)) + 1) | 1;
@@ -136,15 +139,13 @@ bool share_columns(const Lines& lines, const Request& request, const Tuning& tun
   const int width = max_block_threads >> plan.group_bits;
   plan.overlap = overlap_for(lines, request);
   const int strips =
-      divide_up(plan.lines.count + plan.overlap, width / warp_size * (warp_size - plan.overlap));
+      divide_up(plan.lines.count - plan.overlap, width / warp_size * (warp_size - plan.overlap));
   const std::int64_t tiles = divide_up<std::int64_t>(runs, 1 << plan.group_bits);
-  PieceShape piece = {1, run_items << plan.group_bits, column_radix_bits,
-                      static_cast<double>(lines.count) / static_cast<double>(lines.count + plan.overlap)};
+  PieceShape piece = {1, run_items << plan.group_bits, column_radix_bits};
 
   std::int64_t tiles_in_piece = tiles;
   if (width == warp_size && request.algorithm == Algorithm::scan) {
-    const bool small_board =
-        board_is_small(request, {1, 2 * piece.positions, piece.radix_bits, piece.filled}, tuning);
+    const bool small_board = board_is_small(request, {1, 2 * piece.positions, piece.radix_bits}, tuning);
     if (strips < tuning.column_scan_blocks && tiles > 2) {
       if (!small_board) return false;
       tiles_in_piece = 2;

@@ -28,6 +28,13 @@ bool is_columnar(const Lines& lines, Operand operand) {
   return across != 0 && (lines.length <= 1 || across < std::abs(lines.along.back().step.*operand));
 }
 
+bool stretches_interleave(const Lines& lines, const Request& request, const Tuning& tuning) {
+  const std::int64_t across = lines.across.back().step.in;
+  return lines.along.size() > 1 && across != 0 &&
+         across < tuning.short_stretch_bytes / request.run.item_bytes &&
+         across < std::abs(lines.along[lines.along.size() - 2].step.in);
+}
+
 bool is_narrow(const Lines& lines, const Request& request) {
   return request.algorithm == Algorithm::scan && request.run.item_bytes == 4 &&
          lines.across.back().extent < warp_size;

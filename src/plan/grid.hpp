@@ -23,6 +23,8 @@ using Operand = std::int64_t Offsets::*;
 
 // Whether neighbouring lines lie closer together than a line's own elements do.
 bool is_columnar(const Lines& lines, Operand operand);
+// Whether lines are in short stretches, which lie side by side with their neighbours'.
+bool stretches_interleave(const Lines& lines, const Request& request, const Tuning& tuning);
 // Whether the array's elements are items that can be moved as aligned words.
 bool is_plain(const ArrayFacts& array);
 // Whether every line is adjacent elements that start at a vector's boundary.

@@ -7,6 +7,9 @@
 namespace treefold::detail::gpu {
 
 // `plan` has its tile's shape filled in.
+// Whether the input's lines are narrow items that tiles can load as shifted vectors.
+bool can_shift(const Lines& lines, const Request& request);
+
 Walk plan_walk(const TilePlan& plan, const Lines& lines, const Request& request, Operand operand,
                const Tuning& tuning);
 

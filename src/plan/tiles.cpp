@@ -27,6 +27,7 @@ class Planner {
                                floor_power_of_two(usual_shared_bytes / run_.bytes))),
         written_axis_(written_axis(lines, request, tuning)),
         columnar_(written_axis_ >= 0 || is_columnar(lines, &Offsets::in) ||
+                  stretches_interleave(lines, request, tuning) ||
                   (scan_ && is_columnar(lines, &Offsets::out))) {}
 
   void plan() {
@@ -50,6 +51,7 @@ class Planner {
     }
     number_blocks();
     lay_out_board(request_, piece_shape(), tuning_, plan_.split, plan_.grid);
+    plan_.written_lines = written_axis_ >= 0 && plan_.inner_lines.value() > 1 ? plan_.outer_lines : 1;
     plan_.last_inner_lines = static_cast<int>((plan_.inner.extent - 1) % plan_.inner_lines.value()) + 1;
     plan_.last_outer_lines = static_cast<int>((plan_.outer.extent - 1) % plan_.outer_lines) + 1;
 
@@ -210,13 +212,18 @@ class Planner {
 };
 
 std::string to_string(const Walk& walk) {
-  constexpr auto grains =
-      std::to_array<std::string_view>({"vector", "transposed", "item", "converted", "scattered"});
+  constexpr auto grains = std::to_array<std::string_view>(
+      {"vector", "shifted", "dealt", "transposed", "item", "converted", "scattered"});
   return join(grains.at(static_cast<std::size_t>(walk.grain)), " in a box of ", walk.box_outer, " x ",
               walk.box_positions);
 }
 
 }  // namespace
+
+bool tiles_load_better(const Lines& lines, const Request& request, const Tuning& tuning) {
+  return lines.length > tuning.strided_reduce_length && can_shift(lines, request) &&
+         !vectors_fit(lines, request.in, &Offsets::in);
+}
 
 TilePlan plan_tiles(const Lines& lines, const Request& request, const Tuning& tuning) {
   TilePlan plan{};

@@ -52,6 +52,21 @@ TEST_P(Sanitize, SeveralAxes) {
   }
 }
 
+TEST_P(Sanitize, ASumAcrossMemory) {
+  check_exactly({.shape = {1031, 1019}, .in_layout = {.strides = {1, 1031}}});
+}
+
+// Vectors that straddle a line's ends must not reach past the array's.
+TEST_P(Sanitize, NarrowTypes) {
+  for (const DType type : {boolean, int16, bfloat16}) {
+    for (const Form form : {reduction, inclusive}) {
+      for (const auto& [shape, axis] :
+           {std::pair{Dims{3, 20'001}, 1}, {Dims{301, 7}, 1}, {Dims{5001, 9}, 0}, {Dims{1100, 35}, 0}})
+        check_exactly({.form = form, .in = type, .shape = shape, .axes = Dims{axis}});
+    }
+  }
+}
+
 TEST_P(Sanitize, OtherOperators) {
   for (const int axis : {0, 1}) {
     const Dims shape = axis == 0 ? Dims{9001, 5} : Dims{2, 40'001};

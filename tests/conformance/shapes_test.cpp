@@ -171,6 +171,60 @@ TEST_P(Shapes, AxesThatDoNotMerge) {
   check_variants({.shape = {1100, 601}, .in_layout = {.strides = {1, 1100}}});
 }
 
+// Each row's aligned blocks then start at another column.
+TEST_P(Shapes, LongLinesThatRunAcrossMemory) {
+  const auto across = [&](Case call) {
+    call.in_layout.strides = column_major_strides(call.shape);
+    check(call);
+  };
+  for (const Dims& shape : {Dims{1024, 1024}, Dims{5, 210'001}, Dims{8161, 129}, Dims{37, 171, 167}})
+    across({.shape = shape});
+  for (const DType type : {float16, float64, complex128}) across({.in = type, .shape = {1031, 1019}});
+  across({.op = Op::mean, .in = int32, .shape = {1031, 1019}});
+  across({.shape = {1031, 1019}, .initial = 0.3, .skip_nan = true, .flavour = Flavour::non_finite});
+  across({.shape = {1031, 1019}, .flavour = Flavour::signed_zeros});
+  check({.shape = {2, 70, 3, 2501}, .axes = Dims{1, 3}, .in_layout = {.strides = {80, -1, -160, 500}}});
+}
+
+TEST_P(Shapes, NarrowTypesAtEveryAlignment) {
+  for (int shift = 0; shift < 16; ++shift) {
+    const Layout shifted = {.shift = shift};
+    for (const DType type : {boolean, int8, uint8, int16, uint16, float16}) {
+      const Form form = shift % 3 == 0 ? inclusive : reduction;
+      for (const auto& [shape, axis] : {std::pair{Dims{2, 17'000 + shift}, 1},
+                                        {Dims{60, 5 + 19 * shift}, 1},
+                                        {Dims{2100 + shift, 2 + shift}, 0},
+                                        {Dims{600, 33 + shift}, 0}}) {
+        check({.form = form,
+               .in = type,
+               .shape = shape,
+               .axes = Dims{axis},
+               .in_layout = shifted,
+               .out_layout = shifted});
+      }
+    }
+  }
+}
+
+// A back end may add these in fewer than 64 bits for part of the way.
+TEST_P(Shapes, NarrowIntegersAtTheEndsOfTheirRange) {
+  struct End {
+    DType type;
+    std::int64_t stored;
+    std::int64_t value;
+  };
+  for (const auto& [type, stored, value] : {End{boolean, 128, 1}, End{int8, -128, -128}, End{uint8, 255, 255},
+                                            End{int16, -32768, -32768}, End{uint16, 65535, 65535}}) {
+    for (const auto& [shape, axis] :
+         {std::pair{Dims{2, 70'000}, 1}, {Dims{2, 70'001}, 1}, {Dims{70'001, 3}, 0}, {Dims{4099, 40}, 0}}) {
+      const Case call = {.in = type, .shape = shape, .axes = Dims{axis}};
+      const Array input = integers(type, std::vector(element_count(shape), stored)).reshaped(shape);
+      test::check(executor(), call, input,
+                  integers(call.out_type(), std::vector(shape[1 - axis], value * shape[axis])));
+    }
+  }
+}
+
 TEST_P(Shapes, OutputLaidOutUnlikeInput) {
   for (const int axis : {0, 1}) {
     for (const Dims& strides : {Dims{1, 1500}, Dims{-70, 1}, Dims{70, -1}, Dims{150, 2}}) {

@@ -7,6 +7,7 @@
 
 #include "support/expect_error.hpp"
 #include "support/random.hpp"
+#include "treefold/plan/crosswise.hpp"
 #include "treefold/plan/direct.hpp"
 #include "treefold/plan/tiles.hpp"
 
@@ -92,6 +93,54 @@ TEST(GpuPlan, WarpsOverlapOnlyForMisalignedOutputThatIsNotTheInput) {
   EXPECT_EQ(overlap(1001, out_address), 7);
   EXPECT_EQ(overlap(1000, out_address + 4), 7);
   EXPECT_EQ(overlap(1001, in_address), 0);
+}
+
+TEST(GpuPlan, NarrowItemsMoveAsVectorsWhereNothingIsInTheWay) {
+  Request request = request_for(scan, 2);
+  request.cuts_vectors = true;
+  const auto grain = [&](const Lines& lines) { return plan_tiles(lines, request).load.grain; };
+  Lines rows = dense_lines({1000, 301}, 1, scan);
+  EXPECT_EQ(grain(rows), Grain::shifted);
+  EXPECT_EQ(grain(dense_lines({100'000, 9}, 0, scan)), Grain::dealt);
+  request.in_place = true;
+  EXPECT_EQ(grain(rows), Grain::converted);
+  request.in_place = false;
+  ++rows.across[0].step.in;  // the gaps may be anyone's
+  EXPECT_EQ(grain(rows), Grain::converted);
+}
+
+// The whole of each of `count` column-major matrices.
+Lines across_memory(std::int64_t rows, std::int64_t columns, std::int64_t count = 1) {
+  Axes across;
+  Axes along;
+  across.push_back({count, {rows * columns, 1, 0, 0}});
+  along.push_back({rows, {1, 0, 0, 0}});
+  along.push_back({columns, {rows, 0, 0, 0}});
+  return plan_lines(across, along, {}, LineOrder::fixed);
+}
+
+TEST(GpuPlan, ASumAcrossMemoryTakesAPassOfItsOwnWithinTheLimits) {
+  EXPECT_FALSE(plan_crosswise(dense_lines({1 << 24}, 0, reduce), 4, 4));
+  EXPECT_FALSE(plan_crosswise(across_memory(300, 300), 4, 4));
+  Lines broadcast = across_memory(1 << 18, 1 << 18);
+  broadcast.along[1].step.in = 0;
+  EXPECT_FALSE(plan_crosswise(broadcast, 4, 4));
+  test::Random random(4);
+  int planned = 0;
+  for (int round = 0; round < 100'000; ++round) {
+    const auto extent = [&] { return static_cast<std::int64_t>(std::exp2(1 + 18 * random.unit())); };
+    const std::int64_t rows = extent();
+    const Lines lines = across_memory(rows, extent(), 1 + 4096 / rows);
+    const int accumulator_bytes = 4 << random.between(0, 2);
+    const int element_bytes = accumulator_bytes >> random.between(0, 2);
+    const auto plan = plan_crosswise(lines, element_bytes, accumulator_bytes);
+    if (!plan) continue;
+    ++planned;
+    ASSERT_LT(100 * plan->totals * accumulator_bytes, lines.length * element_bytes) << to_string(*plan);
+    ASSERT_LE(plan->grid.shared_bytes, most_shared_bytes) << to_string(*plan);
+    ASSERT_EQ(plan->span % (1 << plan->block_bits), 0) << to_string(*plan);
+  }
+  EXPECT_GT(planned, 2000);
 }
 
 // Element and accumulator sizes.

@@ -8,6 +8,7 @@
 //                                  neutral element must then work on either side
 // and, if it likes,
 //   commutative                    true if the operands may change places
+//   costly                         true if combining is so much code that a GPU should not unroll a scan
 //   open(value, per_line)          changes the first element of each line of a scan
 #pragma once
 
@@ -20,6 +21,9 @@ namespace treefold::detail {
 
 template <class Operator>
 concept Commutative = requires { requires Operator::commutative; };
+
+template <class Operator>
+concept Costly = requires { requires Operator::costly; };
 
 template <class Operator>
 concept HasNeutral = requires(const Operator& op) { op.neutral(); };

@@ -77,6 +77,7 @@ struct LogSumExp {
     T others;  // the sum of exp(x - greatest) over every other element
   };
   static constexpr bool associative = false;
+  static constexpr bool costly = true;
 
   TREEFOLD_INLINE Accumulator enter(T value, std::int64_t /*position*/) const { return {value, 0}; }
   TREEFOLD_INLINE Accumulator operator()(Accumulator earlier, Accumulator later) const {

@@ -4,6 +4,7 @@
 
 #include "treefold/cuda/group_tree.cuh"
 #include "treefold/cuda/look_back.cuh"
+#include "treefold/cuda/packed_sum.cuh"
 #include "treefold/cuda/prefetch.cuh"
 #include "treefold/cuda/results.cuh"
 #include "treefold/cuda/short_columns.cuh"
@@ -11,11 +12,11 @@
 namespace treefold::detail::gpu {
 
 // One thread's part in a block of columns.
-template <class Task>
+template <class Task, int items = TileTypes<Task>::register_run>
 class ColumnThread {
  public:
   using Accumulator = typename Task::Accumulator;
-  static constexpr int run_items = TileTypes<Task>::register_run;
+  static constexpr int run_items = items;
 
   TREEFOLD_DEVICE ColumnThread(const ColumnPlan& plan, const Task& task)
       : piece(static_cast<int>(blockIdx.x)),
@@ -26,13 +27,17 @@ class ColumnThread {
 
   [[nodiscard]] TREEFOLD_DEVICE int width() const { return max_block_threads >> plan_.group_bits; }
   [[nodiscard]] TREEFOLD_DEVICE int column() const { return thread_index() & (width() - 1); }
+  // The first line of the column's warp.
+  [[nodiscard]] TREEFOLD_DEVICE int warp_line(int of_column) const {
+    return ((strip * width() + of_column) >> lane_bits) * (warp_size - plan_.overlap);
+  }
   [[nodiscard]] TREEFOLD_DEVICE int line_of(int of_column) const {
-    const int warp = (strip * width() + of_column) >> lane_bits;
-    return warp * (warp_size - plan_.overlap) + (of_column & (warp_size - 1)) - plan_.overlap;
+    return warp_line(of_column) + (of_column & (warp_size - 1));
   }
   [[nodiscard]] TREEFOLD_DEVICE int line() const { return line_of(column()); }
+  // A warp that would have only the lines of the one before has none.
   [[nodiscard]] TREEFOLD_DEVICE bool has_line(int of_column) const {
-    return static_cast<unsigned>(line_of(of_column)) < static_cast<unsigned>(plan_.lines.count);
+    return warp_line(of_column) + ::max(of_column & (warp_size - 1), plan_.overlap) < plan_.lines.count;
   }
 
   // The tiles of this block's piece.
@@ -72,6 +77,24 @@ class ColumnThread {
     load(tile, values);
     return reduce_run<run_items>(task_.op, values);
   }
+  // The same for narrow integers.
+  [[nodiscard]] TREEFOLD_DEVICE Accumulator packed_total(int tile) const {
+    using Types = TileTypes<Task>;
+    constexpr int batch = run_items / 2;
+    const ShortOffsets step = plan_.lines.along;
+    int total = 0;
+#pragma unroll 1
+    for (int at = 0; at < valid(tile); at += batch) {
+      with_count<batch>(valid(tile) - at, [&](int count) {
+        typename Types::Item loaded[batch] = {};
+        load_items<batch>(task_, plan_.lines.start_of(line()) + step * (first(tile) + at), step, count,
+                          loaded);
+#pragma unroll
+        for (const auto item : loaded) total += item;
+      });
+    }
+    return widened(total);
+  }
   // Adds on what comes before the piece, and stores.
   TREEFOLD_DEVICE void finish(int tile, Accumulator* values) const {
     if (valid(tile) == 0) return;
@@ -83,11 +106,14 @@ class ColumnThread {
     const std::int64_t offset = plan_.lines.start_of(line()).out + first(tile) * step;
     if (valid(tile) == run_items && plan_.overlap == 0)
       return store_results<run_items>(task_, offset, step, run_items, values);
-    // Of two warps that have a line, the one with the start of the sector stores it.
+    // Of two warps that have a line, the one with the start of the sector stores it. The first and the last
+    // have no rival on one side.
     constexpr unsigned bytes = sizeof(typename TileTypes<Task>::Out::Item);
-    const unsigned lane_byte = lane_index() * bytes;
     const unsigned sector_mask = plan_.overlap * bytes;
-    const unsigned owned_bytes = (warp_size - plan_.overlap) * bytes;
+    const unsigned before = warp_line(column()) == 0 ? sector_mask : 0;
+    const unsigned after = warp_line(column()) + warp_size >= plan_.lines.count ? sector_mask : 0;
+    const unsigned lane_byte = before + lane_index() * bytes;
+    const unsigned owned_bytes = before + (warp_size - plan_.overlap) * bytes + after;
     store_results<run_items>(task_, offset, step, valid(tile), values, [&](const void* address) {
       return lane_byte - (static_cast<unsigned>(reinterpret_cast<std::uintptr_t>(address)) & sector_mask) <
              owned_bytes;
@@ -150,11 +176,16 @@ void reduce_columns(const __grid_constant__ ColumnPlan plan, const __grid_consta
   wait_for_earlier_work();
   if (plan.short_length != 0) return reduce_short_columns(plan, task);
 
-  const ColumnThread<Task> thread(plan, task);
+  constexpr bool packed = TileTypes<Task>::sums_packed;
+  const ColumnThread<Task, packed ? packed_column_items : TileTypes<Task>::register_run> thread(plan, task);
   const int last = thread.tiles() - 1;
 #pragma unroll 1
   for (int tile = 0; tile <= last; ++tile) {
-    thread.share(tile, thread.run_total(tile));
+    if constexpr (packed) {
+      thread.share(tile, thread.packed_total(tile));
+    } else {
+      thread.share(tile, thread.run_total(tile));
+    }
     if (tile < last) thread.keep_total(tile);
   }
 

@@ -130,7 +130,17 @@ TREEFOLD_DEVICE void store_streaming(void* address, T value) {
   }
 }
 
-// Likewise, for an integer of 32 or 64 bits.
+// The compiler sees no further into this one. If it knew that a load might repeat the one before, it would
+// make it wait for that one's result.
+TREEFOLD_DEVICE uint4 load_vector(const void* address) {
+  uint4 vector;
+  asm volatile("ld.global.v4.u32 {%0, %1, %2, %3}, [%4];"
+               : "=r"(vector.x), "=r"(vector.y), "=r"(vector.z), "=r"(vector.w)
+               : "l"(address));
+  return vector;
+}
+
+// As `store_streaming`, for an integer of 32 or 64 bits.
 template <class T>
 TREEFOLD_DEVICE T load_streaming(const T* address) {
   T value;

@@ -3,12 +3,14 @@
 
 #include <cstdint>
 
+#include "treefold/cuda/deal.cuh"
 #include "treefold/cuda/registers.cuh"
+#include "treefold/cuda/straddled.cuh"
 #include "treefold/cuda/walk.cuh"
 
 namespace treefold::detail::gpu {
 
-template <class Types>
+template <class Types, Algorithm algorithm>
 class TileLoader {
  public:
   TREEFOLD_DEVICE TileLoader(const TilePlan& plan, const Tile& tile)
@@ -25,9 +27,13 @@ class TileLoader {
  private:
   using Item = typename Types::Item;
   using Bits = Word<sizeof(Item)>;
+  using Strand = gpu::Strand<Types>;
   static constexpr int chunk_items = Types::chunk_items;
+  static constexpr bool is_narrow = sizeof(Item) < least_copy_bytes;
   // Loads through registers go out this many at a time, to overlap their latencies.
   static constexpr int batch_items = sizeof(Item) <= 4 ? 8 : divide_up<int>(32, sizeof(Item));
+  // A scan's threads have fewer registers for that.
+  static constexpr int batch_vectors = algorithm == Algorithm::scan ? walk_batch / 2 : walk_batch;
 
   template <class Source>
   TREEFOLD_DEVICE void start_loading(const Source& source) const {
@@ -37,14 +43,29 @@ class TileLoader {
     if constexpr (Types::In::has_array && Types::has_vectors) {
       const auto* array = reinterpret_cast<const Bits*>(source.data);
       if (walk_.grain == Grain::vector) return walk([&](Strand strand) { copy_vectors(array, strand); });
+      if constexpr (Types::cuts_vectors && is_narrow) {
+        if (walk_.grain == Grain::shifted) return walk([&](Strand strand) { shift_vectors(array, strand); });
+      }
+      if constexpr (Types::cuts_vectors && (is_narrow || algorithm == Algorithm::reduce)) {
+        if (walk_.grain == Grain::dealt)
+          return DealtTile<Types, const Bits, batch_vectors>(plan_, walk_, tile_, array + tile_.origin.in)
+              .load();
+      }
       if (walk_.grain == Grain::transposed) return walk([&](Strand strand) { transpose(array, strand); });
-      if constexpr (sizeof(Item) >= 4) {
+      if constexpr (!is_narrow) {
         if (walk_.grain == Grain::item) return walk([&](Strand strand) { copy_items(array, strand); });
       }
     }
     walk([&](Strand strand) {
       if (walk_.grain == Grain::scattered) return gather(Types::In::of_items(source), strand);
-      with_type(Types::In::of_items(source), [&](const auto& typed) { convert_items(typed, strand); });
+      with_type(Types::In::of_items(source), [&](const auto& typed) {
+        std::int64_t next = strand.offset;
+        convert_items<walk_batch>(typed, strand, [&](bool moves_on) {
+          const std::int64_t offset = next;
+          if (moves_on) next += walk_.array.stride;
+          return offset;
+        });
+      });
     });
   }
 
@@ -65,7 +86,7 @@ class TileLoader {
                            items);
 #pragma unroll
         for (int step = 0; step < batch; ++step) {
-          if (step < valid) shared_at<Item>(strand.slot + step * walk_.slot_stride) = items[step];
+          if (step < valid) shared_at<Item>(strand.slot(walk_, step)) = items[step];
         }
         strand.advance(walk_, valid);
       }
@@ -73,13 +94,39 @@ class TileLoader {
   }
 
   TREEFOLD_DEVICE void copy_vectors(const Bits* array, Strand strand) const {
-    strand.take_steps(walk_, array, strand.partial_steps(walk_, tile_, chunk_items),
+    strand.take_steps(walk_, array, strand.partial_steps(walk_, tile_),
                       [](int slot, const Bits* from) { start_copy<vector_bytes>(slot, from); });
+    copy_chunks_by_item(array, strand);
+  }
+
+  TREEFOLD_DEVICE void copy_chunks_by_item(const Bits* array, Strand strand) const {
 #pragma unroll 1
     for (; strand.steps > 0; strand.advance(walk_)) {
 #pragma unroll 1
-      for (int k = 0; k < tile_.positions - strand.position; ++k) {
-        shared_at<Bits>(strand.slot + k * Types::item_bytes) = array[strand.offset + k];
+      for (int k = 0; k < ::min(tile_.positions - strand.position, chunk_items); ++k)
+        shared_at<Bits>(strand.slot(walk_) + k * Types::item_bytes) = array[strand.offset + k];
+    }
+  }
+
+  // A line's last chunk is filled up with what follows it in the array, which nothing then reads.
+  TREEFOLD_DEVICE void shift_vectors(const Bits* array, Strand strand) const {
+    constexpr int batch = batch_vectors / 2;
+    if (strand.offset < walk_.first_safe ||
+        strand.offset + (strand.steps - 1) * walk_.array.stride > walk_.last_safe)
+      return copy_chunks_by_item(array, strand);
+#pragma unroll 1
+    for (; strand.steps > 0; strand.advance(walk_, batch)) {
+      Straddled chunks[batch];
+      const Bits* from = array + strand.offset;
+#pragma unroll
+      for (int step = 0; step < batch; ++step) {
+        chunks[step] = Straddled::at(from);
+        if (step + 1 < strand.steps) from += walk_.array.stride;
+      }
+#pragma unroll
+      for (int step = 0; step < batch; ++step) {
+        const uint4 chunk = chunks[step].cut();
+        if (step < strand.steps) shared_at<uint4>(strand.slot(walk_, step)) = chunk;
       }
     }
   }
@@ -105,40 +152,54 @@ class TileLoader {
       }
 #pragma unroll
       for (int step = 0; step < batch; ++step) {
-        if (step < strand.steps) chunks[step].write(strand.slot + step * walk_.slot_stride);
+        if (step < strand.steps) chunks[step].write(strand.slot(walk_, step));
       }
     }
   }
 
-  template <class Source>
-  TREEFOLD_DEVICE void convert_items(const Source& source, Strand strand) const {
-    constexpr int batch = 8;
+  // `take_offset(moves_on)` gives each step's. Steps past the end repeat the last, so that no branch keeps a
+  // load from being issued early.
+  template <int batch, class Source, class TakeOffset>
+  TREEFOLD_DEVICE void convert_items(const Source& source, Strand strand,
+                                     const TakeOffset& take_offset) const {
 #pragma unroll 1
     for (; strand.steps > 0; strand.advance(walk_, batch)) {
-      // Steps past the end repeat the last, so that no branch keeps a load from being issued early.
       Item items[batch];
-      std::int64_t offset = strand.offset;
+#pragma unroll
+      for (int step = 0; step < batch; ++step)
+        items[step] = convert<Item>(source(take_offset(step + 1 < strand.steps)));
 #pragma unroll
       for (int step = 0; step < batch; ++step) {
-        items[step] = convert<Item>(source(offset));
-        if (step + 1 < strand.steps) offset += walk_.array.stride;
-      }
-#pragma unroll
-      for (int step = 0; step < batch; ++step) {
-        if (step < strand.steps) shared_at<Item>(strand.slot + step * walk_.slot_stride) = items[step];
+        if (step < strand.steps) shared_at<Item>(strand.slot(walk_, step)) = items[step];
       }
     }
   }
 
   template <class Source>
   TREEFOLD_DEVICE void gather(const Source& source, Strand strand) const {
-    take_scattered_steps<&Offsets::in>(plan_, walk_, tile_, strand, [&](int slot, std::int64_t offset) {
+#pragma unroll 1
+    while (strand.steps > 0) {
+      ScatteredPlace place(plan_, tile_, strand);
+      Strand stretch = strand;
+      if (walk_.scattered.extent == 0) stretch.steps = 1;
+      strand.advance(walk_, stretch.steps);
       if constexpr (Types::In::has_array && (sizeof(Item) == 4 || sizeof(Item) == 8)) {
-        if (walk_.plain)
-          return start_copy<sizeof(Item)>(slot, reinterpret_cast<const Bits*>(source.data) + offset);
+        if (walk_.plain) {
+#pragma unroll 1
+          for (; stretch.steps > 0; stretch.advance(walk_), place.advance(walk_.scattered))
+            start_copy<sizeof(Item)>(stretch.slot(walk_),
+                                     reinterpret_cast<const Bits*>(source.data) + place.offset);
+          continue;
+        }
       }
-      with_type(source, [&](const auto& typed) { shared_at<Item>(slot) = convert<Item>(typed(offset)); });
-    });
+      with_type(source, [&](const auto& typed) {
+        convert_items<4>(typed, stretch, [&](bool moves_on) {
+          const std::int64_t offset = place.offset;
+          if (moves_on) place.advance(walk_.scattered);
+          return offset;
+        });
+      });
+    }
   }
 
   const TilePlan& plan_;

@@ -9,15 +9,31 @@ namespace treefold::detail::gpu {
 
 template <class Worker, class Task>
 TREEFOLD_DEVICE void reduce_short_lines(const Task& task, const TilePlan& plan, const Tile& tile) {
-  for_each_line(plan, tile, [&](const TileLine& line) {
+  const bool regroups = plan.written_lines.value() > 1;
+  const int inner_lines = plan.inner_lines.value();
+  const int seats =
+      regroups ? plan.outer_lines * round_up(inner_lines, written_group) : tile.outer_lines * inner_lines;
+#pragma unroll 1
+  for (int seat = thread_index(); seat < seats; seat += plan.grid.threads) {
+    int index = seat;
+    if (regroups) {
+      int group = seat / written_group;
+      const int outer = plan.written_lines.take_digit(group);
+      const int inner = group * written_group + seat % written_group;
+      if (inner >= inner_lines) continue;
+      index = outer * inner_lines + inner;
+    }
+    const TileLine line(plan, index);
+    if (!line.exists(tile)) continue;
     const Run run = {tile.positions, line.slot, 0};
     write_total(task, plan.store.plain, line.origin(plan, tile).out,
                 tile.positions == 0 ? total_of_nothing(task) : Worker(task.op, run).reduce());
-  });
+  }
 }
 
 template <class Task>
-TREEFOLD_KERNEL(resident_reduce_tile_blocks(sizeof(typename Task::Accumulator)))
+TREEFOLD_KERNEL(resident_reduce_tile_blocks(sizeof(typename Task::Accumulator),
+                                            TileTypes<Task>::cuts_vectors))
 void reduce_tiles(const __grid_constant__ TilePlan plan, const __grid_constant__ Task task,
                   const Board board) {
   using Types = TileTypes<Task>;
@@ -28,7 +44,7 @@ void reduce_tiles(const __grid_constant__ TilePlan plan, const __grid_constant__
   int index = 0;
 #pragma unroll 1
   for (;; ++index) {
-    TileLoader<Types>(plan, tile).load(task.source);
+    TileLoader<Types, Algorithm::reduce>(plan, tile).load(task.source);
     if (plan.length <= Types::chunk_items) return reduce_short_lines<ChunkWorker<Types>>(task, plan, tile);
     if (plan.length <= Types::run_items) return reduce_short_lines<RunWorker<Types>>(task, plan, tile);
     build_run_tree<Types>(task.op, tile, find_run<Types>(plan, tile));

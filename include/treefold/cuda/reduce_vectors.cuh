@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "treefold/core/order.hpp"
+#include "treefold/cuda/packed_sum.cuh"
 #include "treefold/cuda/staging.cuh"
 #include "treefold/cuda/warp_tree.cuh"
 #include "treefold/plan/lines.hpp"
@@ -41,7 +42,10 @@ TREEFOLD_DEVICE auto reduce_vector_rows(const ArgExtremum<T>& op, std::int64_t p
       best = op.extremum(best, key);
     }
   }
-  return reduce_lanes(op, typename ArgExtremum<T>::Accumulator{best, position + winner});
+  const auto top = reduce_lanes(op.extremum, best);
+  const unsigned index = best == top ? winner + lane_index() * width : ~0U;
+  const unsigned first = ~reduce_lanes(Extremum<unsigned>{}, ~index);
+  return typename ArgExtremum<T>::Accumulator{top, position - lane_index() * width + first};
 }
 
 // How many elements of a typed array fill a vector, or 0 if they cannot.
@@ -68,6 +72,7 @@ class LoadedVectors {
   TREEFOLD_DEVICE Value operator()(int row, int k) const {
     return convert<Value>(bits_as<Chunk<Stored, vector_bytes / sizeof(Stored)>>(vectors_[row]).item[k]);
   }
+  TREEFOLD_DEVICE const uint4& operator[](int row) const { return vectors_[row]; }
 
  private:
   uint4 vectors_[rows];
@@ -87,9 +92,16 @@ TREEFOLD_DEVICE typename Task::Accumulator reduce_vectors(const Task& task, std:
   constexpr int rows = Types::run_items / Types::chunk_items;
   const auto items = load_vectors<rows>(
       Load<typename Types::Item>{reinterpret_cast<const typename Types::Item*>(task.source.data)}, offset);
-  return reduce_vector_rows<rows, Types::chunk_items>(
-      task.op, position + lane_index() * Types::chunk_items,
-      [&](int row, int k) { return Types::value_of(items(row, k)); });
+  if constexpr (Types::sums_packed) {
+    PackedSum<typename Types::In::Element> sum;
+#pragma unroll
+    for (int row = 0; row < rows; ++row) sum.add(items[row]);
+    return widened(static_cast<int>(reduce_lanes(Sum<unsigned>{}, static_cast<unsigned>(sum.total()))));
+  } else {
+    return reduce_vector_rows<rows, Types::chunk_items>(
+        task.op, position + lane_index() * Types::chunk_items,
+        [&](int row, int k) { return Types::value_of(items(row, k)); });
+  }
 }
 
 // Reduces a whole span of a Mapped source with vector loads, if its inputs allow. A second one must be like

@@ -38,7 +38,9 @@ Request request_for(Algorithm algorithm, const Task& task) {
           out,
           reads_from(task.source, out.address),
           is_of_indices<typename Task::Source>,
-          is_mapped<typename Task::Source>};
+          is_mapped<typename Task::Source>,
+          Types::cuts_vectors,
+          Types::sums_packed};
 }
 
 // Returns false, having done nothing, if only the general tiles can take the lines.
@@ -62,11 +64,11 @@ bool reduce_directly(const Backend& backend, const Task& task, const Lines& line
 
 template <class Task>
 void reduce_lines(const Backend& backend, const Task& task, const Lines& lines, const Tuning& tuning = {}) {
+  const Request request = request_for(Algorithm::reduce, task);
   if constexpr (has_typed_source<Task>) {
-    if (reduce_directly(backend, task, lines, tuning)) return;
+    if (!tiles_load_better(lines, request, tuning) && reduce_directly(backend, task, lines, tuning)) return;
   }
-  launch_plan(backend, &reduce_tiles<Task>, plan_tiles(lines, request_for(Algorithm::reduce, task), tuning),
-              task);
+  launch_plan(backend, &reduce_tiles<Task>, plan_tiles(lines, request, tuning), task);
 }
 
 // As `reduce_directly`.

@@ -3,7 +3,10 @@
 
 #include <cstdint>
 
+#include "treefold/cuda/group_tree.cuh"
+#include "treefold/cuda/packed_sum.cuh"
 #include "treefold/cuda/results.cuh"
+#include "treefold/cuda/warp_tree.cuh"
 
 namespace treefold::detail::gpu {
 
@@ -23,7 +26,16 @@ class RunWorker {
   TREEFOLD_DEVICE RunWorker(const Operator& op, const Run& run) : op_(op), run_(run) {}
 
   [[nodiscard]] TREEFOLD_DEVICE Accumulator reduce() const {
-    if constexpr (Operator::associative && span > 2 * part) {
+    if constexpr (Types::sums_packed) {
+      PackedSum<typename Types::In::Element> sum;
+      const auto vector_at = [&](int at) { return shared_at<uint4>(run_.slot + at * Types::item_bytes); };
+      with_count<span>(run_.count, [&](int count) {
+#pragma unroll
+        for (int at = 0; at + chunk_items <= count; at += chunk_items) sum.add(vector_at(at));
+        if (const int rest = count & (chunk_items - 1); rest != 0) sum.add(vector_at(count - rest), rest);
+      });
+      return widened(sum.total());
+    } else if constexpr (Operator::associative && span > 2 * part) {
       Accumulator total = op_.neutral();
 #pragma unroll 1
       for (int at = 0; at < run_.count; at += part) total = op_(total, reduce_from<part>(at));
@@ -46,6 +58,8 @@ class RunWorker {
         const auto before = [&](const auto& add) { add(carry); };
         carry = op_(carry, scan_from<part>(at, kind, at == 0 ? opening : op_.neutral(), before, finish));
       }
+    } else if constexpr (Costly<Operator> && span > chunk_items) {
+      scan_by_chunks(kind, opening, earlier, finish);
     } else {
       scan_from<span>(0, kind, opening, earlier, finish);
     }
@@ -59,6 +73,8 @@ class RunWorker {
   }
 
  private:
+  template <class, int, int>
+  friend class RunWorker;
   static constexpr int chunk_items = Types::chunk_items;
 
   template <int items>
@@ -92,6 +108,26 @@ class RunWorker {
         earlier(add);
       };
       return op_(left, scan_from<items / 2>(at + items / 2, kind, op_.neutral(), before_right, finish));
+    }
+  }
+
+  // In one loop, since unrolled it would outgrow the instruction cache and take three times as long.
+  template <class Earlier, class Finish>
+  TREEFOLD_DEVICE void scan_by_chunks(ScanKind kind, const Accumulator& opening, const Earlier& earlier,
+                                      const Finish& finish) const {
+    Accumulator levels[bits_below<span / chunk_items> + 1];
+    const TileStack<Accumulator> chunks = {levels};
+#pragma unroll 1
+    for (int index = 0, at = 0; at < run_.count; ++index, at += chunk_items) {
+      const Run chunk = {run_.count - at, run_.slot + at * Types::item_bytes, run_.first + at};
+      const auto before = [&](const auto& add) {
+        chunks.earlier(index, add);
+        earlier(add);
+      };
+      chunks.push(op_, index,
+                  RunWorker<Types, chunk_items, chunk_items>(op_, chunk)
+                      .template scan_from<chunk_items>(0, kind, index == 0 ? opening : op_.neutral(), before,
+                                                       finish));
     }
   }
 

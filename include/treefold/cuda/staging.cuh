@@ -87,6 +87,12 @@ struct TileTypes {
   }();
   static constexpr int register_run = register_items(sizeof(Accumulator));
   static constexpr bool has_vectors = chunk_items * item_bytes == vector_bytes;
+  // Whether tiles have the shifted and dealt grains. Wider items move fast enough one by one, and the kernels
+  // that convert are too many.
+  static constexpr bool cuts_vectors =
+      has_vectors && item_bytes <= 4 && In::has_array && !is_typed_at_run_time<typename Task::Source>;
+  // Whether narrow integers are added up in 32 bits, several to an instruction, and widened afterwards.
+  static constexpr bool sums_packed = std::is_same_v<Operator, Sum<std::uint64_t>> && item_bytes <= 2;
   // Whether a scan's accumulators can take the place of its items, and its results theirs.
   static constexpr bool holds_accumulators =
       has_vectors && sizeof(Accumulator) == item_bytes && sizeof(typename Out::Item) == item_bytes;

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 
+#include "treefold/cuda/deal.cuh"
 #include "treefold/cuda/staging.cuh"
 #include "treefold/cuda/walk.cuh"
 
@@ -25,6 +26,10 @@ class TileStorer {
     if constexpr (Types::Out::has_array && Types::has_vectors) {
       auto* array = reinterpret_cast<Bits*>(sink.data);
       if (walk_.grain == Grain::vector) return walk([&](Strand strand) { copy_vectors(array, strand); });
+      if constexpr (Types::cuts_vectors) {
+        if (walk_.grain == Grain::dealt)
+          return DealtTile<Types, Bits, 2>(plan_, walk_, tile_, array + tile_.origin.out).store();
+      }
       if (walk_.grain == Grain::transposed) return walk([&](Strand strand) { transpose(array, strand); });
       if (walk_.grain == Grain::item) return walk([&](Strand strand) { copy_items(array, strand); });
     }
@@ -36,11 +41,12 @@ class TileStorer {
  private:
   using Item = typename Types::Out::Item;
   using Bits = Word<sizeof(Item)>;
+  using Strand = gpu::Strand<Types>;
   static constexpr int chunk_items = Types::chunk_items;
   static_assert(sizeof(Item) == Types::item_bytes, "a scan's results take the place of its items");
 
   TREEFOLD_DEVICE void copy_vectors(Bits* array, Strand strand) const {
-    strand.take_steps(walk_, array, strand.partial_steps(walk_, tile_, chunk_items),
+    strand.take_steps(walk_, array, strand.partial_steps(walk_, tile_),
                       [](int slot, Bits* to) { store_streaming(to, shared_at<uint4>(slot)); });
     transpose(array, strand);
   }
@@ -53,7 +59,7 @@ class TileStorer {
   TREEFOLD_DEVICE void transpose(Bits* array, Strand strand) const {
 #pragma unroll 1
     for (; strand.steps > 0; strand.advance(walk_)) {
-      const auto chunk = Chunk<Bits, chunk_items>::read(strand.slot);
+      const auto chunk = Chunk<Bits, chunk_items>::read(strand.slot(walk_));
       const int left = tile_.positions - strand.position;
       Bits* to = array + strand.offset;
 #pragma unroll
@@ -71,7 +77,7 @@ class TileStorer {
       if (walk_.grain == Grain::scattered) {
         offset += place_in_line(plan_, tile_.first + strand.position).out;
       }
-      sink(offset, shared_at<Item>(strand.slot));
+      sink(offset, shared_at<Item>(strand.slot(walk_)));
     }
   }
 

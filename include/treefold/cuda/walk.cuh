@@ -8,15 +8,19 @@
 namespace treefold::detail::gpu {
 
 // `steps` places, at the walk's strides in shared memory and in the array.
+template <class Types>
 struct Strand {
-  int slot;
+  int line_slot;
   std::int64_t offset;
   std::int64_t second_offset;
   int steps;
   int position;  // in the tile
 
+  [[nodiscard]] TREEFOLD_DEVICE int slot(const Walk& walk, int ahead = 0) const {
+    return line_slot + ahead * walk.line_stride + Types::slot_of(position + ahead * walk.position_stride);
+  }
   TREEFOLD_DEVICE void advance(const Walk& walk, int count = 1) {
-    slot += count * walk.slot_stride;
+    line_slot += count * walk.line_stride;
     offset += count * walk.array.stride;
     second_offset += count * walk.second.stride;
     steps -= count;
@@ -28,31 +32,34 @@ struct Strand {
   }
   // The steps whose line ends inside their chunk: all or none if the strand crosses lines, else at most the
   // last.
-  [[nodiscard]] TREEFOLD_DEVICE int partial_steps(const Walk& walk, const Tile& tile, int chunk_items) const {
-    if (items_left(walk, tile, steps - 1) >= chunk_items) return 0;
+  [[nodiscard]] TREEFOLD_DEVICE int partial_steps(const Walk& walk, const Tile& tile) const {
+    if (items_left(walk, tile, steps - 1) >= Types::chunk_items) return 0;
     return walk.position_stride == 0 ? steps : 1;
   }
 
   // Calls `move(slot, element)` for all but the last `spared` steps, and passes them.
   template <class Element, class Move>
   TREEFOLD_DEVICE void take_steps(const Walk& walk, Element* array, int spared, const Move& move) {
-    constexpr int batch = 8;
     const int count = steps - spared;
     Element* element = array + offset;
-    int at = slot;
-    int left = count;
-    const auto step = [&] {
-      move(at, element);
-      at += walk.slot_stride;
-      element += walk.array.stride;
-    };
+    // A last batch with conditions is cheaper than single steps, and keeps the warp together.
+    const auto in_batches = [&](const auto& next_slot) {
 #pragma unroll 1
-    for (; left >= batch; left -= batch) {
+      for (int done = 0; done < count; done += walk_batch) {
 #pragma unroll
-      for (int k = 0; k < batch; ++k) step();
+        for (int k = 0; k < walk_batch; ++k, element += walk.array.stride) {
+          const int at = next_slot();
+          if (k < count - done) move(at, element);
+        }
+      }
+    };
+    if (walk.slot_stride != 0) {
+      int next = slot(walk) - walk.slot_stride;
+      in_batches([&] { return next += walk.slot_stride; });
+    } else {
+      int next = position - walk.position_stride;
+      in_batches([&] { return line_slot + Types::slot_of(next += walk.position_stride); });
     }
-#pragma unroll 1
-    for (; left > 0; --left) step();
     advance(walk, count);
   }
 };
@@ -81,9 +88,9 @@ TREEFOLD_DEVICE void for_each_strand(const TilePlan& plan, const Walk& walk, con
     const auto within = [&](const WalkSteps& steps) {
       return static_cast<unsigned>(outer) * steps.outer + static_cast<unsigned>(position) * steps.position;
     };
-    visitor(Strand{base + outer * plan.inner_lines.value() * plan.line_bytes + Types::slot_of(position),
-                   origin + within(walk.array), second_origin + within(walk.second),
-                   (distance + walk.stride.value() - 1) / walk.stride, position});
+    visitor(Strand<Types>{base + outer * plan.inner_lines.value() * plan.line_bytes,
+                          origin + within(walk.array), second_origin + within(walk.second),
+                          (distance + walk.stride.value() - 1) / walk.stride, position});
     position += walk.box_positions;
     if (position >= position_end) {
       position = first_position;
@@ -104,29 +111,26 @@ TREEFOLD_DEVICE Offsets place_in_line(const TilePlan& plan, std::int64_t positio
   return place + plan.digits[slowest].line.step * position;
 }
 
-// Calls `move(slot, offset)` for each step of a strand along such a line.
-template <std::int64_t Offsets::* operand, class Move>
-TREEFOLD_DEVICE void take_scattered_steps(const TilePlan& plan, const Walk& walk, const Tile& tile,
-                                          Strand strand, const Move& move) {
-  const TwoAxisStep& step = walk.scattered;
-#pragma unroll 1
-  while (strand.steps > 0) {
+// A strand's place in the input, along such a line. With two axes it can step on without dividing.
+struct ScatteredPlace {
+  std::int64_t offset;
+  int within;  // the faster axis
+
+  template <class Types>
+  TREEFOLD_DEVICE ScatteredPlace(const TilePlan& plan, const Tile& tile, const Strand<Types>& strand) {
     std::int64_t position = tile.first + strand.position;
-    std::int64_t offset = strand.offset + place_in_line(plan, position).*operand;
-    auto within = static_cast<int>(plan.digits[plan.block_digits].line.base.take_digit(position));
-    const int count = step.extent == 0 ? 1 : strand.steps;
-#pragma unroll 1
-    for (int slot = strand.slot, left = count; left > 0; --left, slot += walk.slot_stride) {
-      move(slot, offset);
-      offset += walk.array.stride + step.offset;
-      within += step.within;
-      if (within >= step.extent) {
-        within -= step.extent;
-        offset += step.wrap;
-      }
-    }
-    strand.advance(walk, count);
+    offset = strand.offset + place_in_line(plan, position).in;
+    within = static_cast<int>(plan.digits[plan.block_digits].line.base.take_digit(position));
   }
-}
+
+  TREEFOLD_DEVICE void advance(const TwoAxisStep& step) {
+    offset += step.offset;
+    within += step.within;
+    if (within >= step.extent) {
+      within -= step.extent;
+      offset += step.wrap;
+    }
+  }
+};
 
 }  // namespace treefold::detail::gpu

@@ -19,12 +19,16 @@ constexpr int resident_row_blocks(int accumulator_bytes, bool associative) {
   if (accumulator_bytes > 8) return 4;
   return accumulator_bytes <= 4 || associative ? 6 : 5;
 }
-constexpr int resident_reduce_tile_blocks(int accumulator_bytes) { return accumulator_bytes <= 8 ? 5 : 4; }
+// Tiles that load vectors through registers would spill with five, which costs 10 to 25%.
+constexpr int resident_reduce_tile_blocks(int accumulator_bytes, bool cuts_vectors) {
+  return accumulator_bytes <= 8 && !cuts_vectors ? 5 : 4;
+}
 constexpr int resident_scan_tile_blocks(int accumulator_bytes) {
   if (accumulator_bytes <= 4) return 6;
   return accumulator_bytes <= 8 ? 5 : 4;
 }
 inline constexpr int resident_register_blocks = 4;  // for the kernels that keep whole runs in registers
+inline constexpr int resident_crosswise_blocks = 5;
 // A fifth makes the kernels for segments spill, which costs them 10 to 30%.
 inline constexpr int resident_window_blocks = 4;
 
@@ -57,6 +61,17 @@ struct Tuning {
   // From this many adjacent columns up, threads transpose in registers to avoid bank conflicts.
   int transposing_lines = 16;
 
+  // Lines in stretches shorter than this go to tiles, which take their neighbours with them.
+  int short_stretch_bytes = 64;
+
+  // Sums that run across memory take a pass of their own from these sizes up. Shorter rows leave it mostly
+  // idle, and tiles then use their sectors well enough.
+  std::int64_t least_crosswise_elements = 1 << 20;
+  int least_crosswise_rows = 3;
+  int least_crosswise_length = 128;
+  // How much of a column it reads at once. Half of this is 10% slower.
+  int crosswise_row_bytes = 128;
+
   // Up to this length, where neighbouring lines' results lie matters as much as where their elements do.
   int short_written_length = 16;
 
@@ -78,7 +93,7 @@ struct Tuning {
   int window_warps = 2;
   int product_window_warps = 4;
   // As `row_node_bytes`, for a piece of a segment. It is worth 10% on one giant, and more gains nothing. Nor
-  // does prefetching, or a pause between polls.
+  // does prefetching, a pause between polls, or reading three levels of totals at once.
   int segment_node_bytes = 32;
 
   // The scratch memory allowed, in thousandths of the input, or of a scan's output if that is larger.

@@ -42,6 +42,9 @@ constexpr int register_items(int accumulator_bytes) {
   return items;
 }
 
+// The same for a run of narrow integers that is only added up.
+inline constexpr int packed_column_items = 64;
+
 // An array as a planner needs to know it.
 struct ArrayFacts {
   std::uintptr_t address = 0;
@@ -56,9 +59,11 @@ struct Request {
   RunLayout run;
   ArrayFacts in;
   ArrayFacts out;
-  bool in_place = false;    // whether the output is one of the inputs
-  bool of_indices = false;  // whether the source is a function of an index range
-  bool mapped = false;      // whether it is any function, whose inputs the tiles could not copy as they are
+  bool in_place = false;      // whether the output is one of the inputs
+  bool of_indices = false;    // whether the source is a function of an index range
+  bool mapped = false;        // whether it is any function, whose inputs the tiles could not copy as they are
+  bool cuts_vectors = false;  // these two are as in TileTypes
+  bool sums_packed = false;
 };
 
 struct Grid {

@@ -13,14 +13,27 @@
 
 namespace treefold::detail::gpu {
 
-// What a thread moves in one step of a walk.
+// What a thread moves in one step of a walk. Those that move a chunk come first.
 enum class Grain : std::uint8_t {
   vector,      // a chunk that is adjacent and aligned in the array too
+  shifted,     // a chunk that is adjacent there, and is cut from the two vectors that it straddles
+  dealt,       // a vector of a tile that has no gaps in the array, whose items belong to the lines in turn
   transposed,  // a chunk whose items are strided in the array
   item,        // one item, copied as it is
   converted,   // one item, through the source or the sink
   scattered,   // the same, along a line of several axes
 };
+
+// Asynchronous copies come in no smaller size. Items of at least this size gain nothing from being shifted,
+// and in a scan, which has fewer registers, nothing from being dealt on their way in.
+inline constexpr int least_copy_bytes = 4;
+
+// Threads take their steps this many at a time.
+inline constexpr int walk_batch = 8;
+
+// Where results are neighbours along a tile's outer axis, a warp finishes this many inner lines from each of
+// eight outer ones, and so writes whole sectors.
+inline constexpr int written_group = 4;
 
 // In elements of an array.
 struct WalkSteps {
@@ -46,7 +59,7 @@ struct Walk {
   int inner_digit;  // which digit of the thread's index, lowest first, gives each coordinate
   int position_digit;
   int outer_digit;
-  Divisor<int> first_base;
+  Divisor<int> first_base;  // for the dealt grain, the number of lines
   Divisor<int> second_base;
   int threads;
   int unit_items;     // 1, or a chunk's
@@ -56,7 +69,11 @@ struct Walk {
   int outer_end;
   Divisor<int> stride;  // of a strand, in lines or positions
   int position_stride;  // the same in positions, which is 0 if strands cross lines
-  int slot_stride;      // the same in bytes of shared memory
+  int line_stride;      // in bytes of shared memory, if they do
+  int slot_stride;      // in bytes of shared memory, if every step is as long; else 0
+  // The offsets at which a shifted chunk's two vectors lie within the array.
+  std::int64_t first_safe;
+  std::int64_t last_safe;
   WalkSteps array;
   WalkSteps second;  // the same for a second input
   TwoAxisStep scattered;
@@ -89,7 +106,8 @@ struct TilePlan {
 
   Divisor<int> inner_lines;
   int outer_lines;
-  int last_inner_lines;  // in the tiles at the edge
+  Divisor<int> written_lines;  // `outer_lines` if `written_group` applies, else 1
+  int last_inner_lines;        // in the tiles at the edge
   int last_outer_lines;
   Axis inner;
   Axis outer;
@@ -110,6 +128,9 @@ struct TilePlan {
     LineDigit line;
   } digits[max_rank + 1];
 };
+
+// Whether tiles would load these lines of narrow items as vectors, where the other strategies would not.
+bool tiles_load_better(const Lines& lines, const Request& request, const Tuning& tuning = {});
 
 TilePlan plan_tiles(const Lines& lines, const Request& request, const Tuning& tuning = {});
 

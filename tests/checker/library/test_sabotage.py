@@ -56,6 +56,7 @@ def findings_in(run_check, tmp_path):
         ("scan_tiles", COPIES, "Sanitize.Options"),
         ("reduce_columns", BARRIER, "Sanitize.SeveralAxes"),
         ("scan_columns", BARRIER, "Sanitize.SeveralAxes"),
+        ("sum_crosswise", BARRIER, "Sanitize.ASumAcrossMemory"),
         ("scan_windows", WARP_BARRIER, "SanitizeRagged.EveryCall"),
         ("reduce_windows", EARLIER_KERNEL, "SanitizeRagged.EveryCall"),
     ],
