@@ -221,6 +221,8 @@ std::string to_string(const Walk& walk) {
 }  // namespace
 
 bool tiles_load_better(const Lines& lines, const Request& request, const Tuning& tuning) {
+  // Rows keep enough 2-byte floats in flight one by one, and are then 10 to 25% faster.
+  if (request.run.item_bytes > 1 && !request.sums_packed) return false;
   return lines.length > tuning.strided_reduce_length && can_shift(lines, request) &&
          !vectors_fit(lines, request.in, &Offsets::in);
 }
