@@ -94,7 +94,9 @@ bool suits_columns(const Lines& lines, const Request& request, const Tuning& tun
   if (lines.along.size() > 1) return false;
   if ((!scan && lines.length <= tuning.strided_reduce_length) || can_transpose(lines, request)) return true;
   // Warps would straddle many narrow groups of lines, and overlap too, where a tile takes a group as it lies.
-  if (is_narrow(lines, request) && overlap_for(lines, request) > 0) return false;
+  if (is_narrow(lines, request) &&
+      (overlap_for(lines, request) > 0 || lines.count < tuning.column_scan_lines))
+    return false;
   return is_columnar(lines, &Offsets::in) && (!scan || is_columnar(lines, &Offsets::out)) &&
          lines.across.back().extent * std::max(request.run.item_bytes, 4) >= tuning.column_min_bytes;
 }

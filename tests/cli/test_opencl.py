@@ -37,7 +37,7 @@ def test_everything_else_runs_without_it(tmp_path, missing):
             (tmp_path / name).touch()
         environment = {"LD_LIBRARY_PATH": f"{tmp_path}:{os.environ.get('LD_LIBRARY_PATH', '.')}"}
     else:
-        environment = {"OCL_ICD_VENDORS": str(tmp_path)}
+        environment = {"OCL_ICD_VENDORS": str(tmp_path), "OCL_ICD_FILENAMES": ""}
     reason = f"no OpenCL {missing}"
     assert run(environment, "reduce", "-") == (0, "10\n")
     assert re.search(f"opencl +absent +{reason}", run(environment, "devices")[1])

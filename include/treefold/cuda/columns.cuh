@@ -169,7 +169,7 @@ class ColumnThread {
 };
 
 template <class Task>
-TREEFOLD_KERNEL(resident_register_blocks)
+TREEFOLD_KERNEL(TileTypes<Task>::sums_packed ? resident_packed_blocks : resident_register_blocks)
 void reduce_columns(const __grid_constant__ ColumnPlan plan, const __grid_constant__ Task task,
                     const Board board) {
   using Accumulator = typename Task::Accumulator;

@@ -10,7 +10,10 @@
 
 namespace treefold::detail::gpu {
 
-template <class Types, Algorithm algorithm>
+// Those that a kernel has code for. The shifted and the dealt, which cut vectors up, take many registers.
+enum class Grains : std::uint8_t { ordinary, cut, all };
+
+template <class Types, Grains grains>
 class TileLoader {
  public:
   TREEFOLD_DEVICE TileLoader(const TilePlan& plan, const Tile& tile)
@@ -19,7 +22,15 @@ class TileLoader {
   // Every thread of the block must call this. The tile is there when it returns.
   template <class Source>
   TREEFOLD_DEVICE void load(const Source& source) const {
-    start_loading(source);
+    if constexpr (grains == Grains::ordinary) {
+      start_loading(source);
+    } else if constexpr (grains == Grains::cut) {
+      cut_vectors(reinterpret_cast<const Bits*>(source.data));
+    } else if (is_cut(walk_.grain)) {
+      cut_vectors(reinterpret_cast<const Bits*>(source.data));
+    } else {
+      start_loading(source);
+    }
     wait_for_copies();
     __syncthreads();
   }
@@ -32,8 +43,17 @@ class TileLoader {
   static constexpr bool is_narrow = sizeof(Item) < least_copy_bytes;
   // Loads through registers go out this many at a time, to overlap their latencies.
   static constexpr int batch_items = sizeof(Item) <= 4 ? 8 : divide_up<int>(32, sizeof(Item));
-  // A scan's threads have fewer registers for that.
-  static constexpr int batch_vectors = algorithm == Algorithm::scan ? walk_batch / 2 : walk_batch;
+  static constexpr int batch_vectors = grains == Grains::cut ? walk_batch : walk_batch / 2;
+
+  TREEFOLD_DEVICE void cut_vectors(const Bits* array) const {
+    if constexpr (is_narrow) {
+      if (walk_.grain == Grain::shifted) {
+        return for_each_strand<Types>(plan_, walk_, tile_, tile_.origin.in,
+                                      [&](Strand strand) { shift_vectors(array, strand); });
+      }
+    }
+    DealtTile<Types, const Bits, batch_vectors>(plan_, walk_, tile_, array + tile_.origin.in).load();
+  }
 
   template <class Source>
   TREEFOLD_DEVICE void start_loading(const Source& source) const {
@@ -43,14 +63,6 @@ class TileLoader {
     if constexpr (Types::In::has_array && Types::has_vectors) {
       const auto* array = reinterpret_cast<const Bits*>(source.data);
       if (walk_.grain == Grain::vector) return walk([&](Strand strand) { copy_vectors(array, strand); });
-      if constexpr (Types::cuts_vectors && is_narrow) {
-        if (walk_.grain == Grain::shifted) return walk([&](Strand strand) { shift_vectors(array, strand); });
-      }
-      if constexpr (Types::cuts_vectors && (is_narrow || algorithm == Algorithm::reduce)) {
-        if (walk_.grain == Grain::dealt)
-          return DealtTile<Types, const Bits, batch_vectors>(plan_, walk_, tile_, array + tile_.origin.in)
-              .load();
-      }
       if (walk_.grain == Grain::transposed) return walk([&](Strand strand) { transpose(array, strand); });
       if constexpr (!is_narrow) {
         if (walk_.grain == Grain::item) return walk([&](Strand strand) { copy_items(array, strand); });
@@ -84,10 +96,8 @@ class TileLoader {
         Item items[batch] = {};
         load_mapped<batch>(source, place, Offsets{walk_.array.stride, 0, 0, walk_.second.stride}, valid,
                            items);
-#pragma unroll
-        for (int step = 0; step < batch; ++step) {
-          if (step < valid) shared_at<Item>(strand.slot(walk_, step)) = items[step];
-        }
+        strand.template for_each_slot<batch>(
+            walk_, valid, [&](int step, int slot) { shared_at<Item>(slot) = items[step]; });
         strand.advance(walk_, valid);
       }
     });
@@ -168,10 +178,8 @@ class TileLoader {
 #pragma unroll
       for (int step = 0; step < batch; ++step)
         items[step] = convert<Item>(source(take_offset(step + 1 < strand.steps)));
-#pragma unroll
-      for (int step = 0; step < batch; ++step) {
-        if (step < strand.steps) shared_at<Item>(strand.slot(walk_, step)) = items[step];
-      }
+      strand.template for_each_slot<batch>(walk_, strand.steps,
+                                           [&](int step, int slot) { shared_at<Item>(slot) = items[step]; });
     }
   }
 

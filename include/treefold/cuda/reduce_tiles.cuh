@@ -31,9 +31,8 @@ TREEFOLD_DEVICE void reduce_short_lines(const Task& task, const TilePlan& plan, 
   }
 }
 
-template <class Task>
-TREEFOLD_KERNEL(resident_reduce_tile_blocks(sizeof(typename Task::Accumulator),
-                                            TileTypes<Task>::cuts_vectors))
+template <class Task, Grains grains>
+TREEFOLD_KERNEL(resident_reduce_tile_blocks(sizeof(typename Task::Accumulator), grains == Grains::cut))
 void reduce_tiles(const __grid_constant__ TilePlan plan, const __grid_constant__ Task task,
                   const Board board) {
   using Types = TileTypes<Task>;
@@ -44,7 +43,7 @@ void reduce_tiles(const __grid_constant__ TilePlan plan, const __grid_constant__
   int index = 0;
 #pragma unroll 1
   for (;; ++index) {
-    TileLoader<Types, Algorithm::reduce>(plan, tile).load(task.source);
+    TileLoader<Types, grains>(plan, tile).load(task.source);
     if (plan.length <= Types::chunk_items) return reduce_short_lines<ChunkWorker<Types>>(task, plan, tile);
     if (plan.length <= Types::run_items) return reduce_short_lines<RunWorker<Types>>(task, plan, tile);
     build_run_tree<Types>(task.op, tile, find_run<Types>(plan, tile));

@@ -68,7 +68,11 @@ void reduce_lines(const Backend& backend, const Task& task, const Lines& lines, 
   if constexpr (has_typed_source<Task>) {
     if (!tiles_load_better(lines, request, tuning) && reduce_directly(backend, task, lines, tuning)) return;
   }
-  launch_plan(backend, &reduce_tiles<Task>, plan_tiles(lines, request, tuning), task);
+  const TilePlan plan = plan_tiles(lines, request, tuning);
+  if constexpr (TileTypes<Task>::cuts_vectors) {
+    if (is_cut(plan.load.grain)) return launch_plan(backend, &reduce_tiles<Task, Grains::cut>, plan, task);
+  }
+  launch_plan(backend, &reduce_tiles<Task, Grains::ordinary>, plan, task);
 }
 
 // As `reduce_directly`.

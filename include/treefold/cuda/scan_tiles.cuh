@@ -108,7 +108,8 @@ void scan_tiles(const __grid_constant__ TilePlan plan, const __grid_constant__ T
   prefetch_ahead(plan.prefetch, task.source);
   if (plan.split.pieces > 1)
     prefetch_nodes<Accumulator>(board, plan.split, plan.split.radix_bits, served_line(plan).seat(tile));
-  TileLoader<Types, Algorithm::scan>(plan, tile).load(task.source);
+  constexpr bool cuts = Types::cuts_vectors && Types::item_bytes < least_copy_bytes;
+  TileLoader<Types, cuts ? Grains::all : Grains::ordinary>(plan, tile).load(task.source);
   if constexpr (OpensLines<typename Task::Operator>) {
     for_each_line(plan, tile, [&](const TileLine& line) {
       open_line(task, tile.first == 0, shared_at<typename Types::Item>(line.slot),

@@ -37,30 +37,45 @@ struct Strand {
     return walk.position_stride == 0 ? steps : 1;
   }
 
+  // Calls `visitor(step, slot)` for the first `count` of the next `batch` steps.
+  template <int batch, class Visitor>
+  TREEFOLD_DEVICE void for_each_slot(const Walk& walk, int count, const Visitor& visitor) const {
+    if (walk.slot_stride != 0) {
+#pragma unroll
+      for (int step = 0, at = slot(walk); step < batch; ++step, at += walk.slot_stride) {
+        if (step < count) visitor(step, at);
+      }
+    } else {
+#pragma unroll
+      for (int step = 0, at = position; step < batch; ++step, at += walk.position_stride) {
+        if (step < count) visitor(step, line_slot + Types::slot_of(at));
+      }
+    }
+  }
+
   // Calls `move(slot, element)` for all but the last `spared` steps, and passes them.
   template <class Element, class Move>
   TREEFOLD_DEVICE void take_steps(const Walk& walk, Element* array, int spared, const Move& move) {
-    const int count = steps - spared;
-    Element* element = array + offset;
-    // A last batch with conditions is cheaper than single steps, and keeps the warp together.
-    const auto in_batches = [&](const auto& next_slot) {
-#pragma unroll 1
-      for (int done = 0; done < count; done += walk_batch) {
-#pragma unroll
-        for (int k = 0; k < walk_batch; ++k, element += walk.array.stride) {
-          const int at = next_slot();
-          if (k < count - done) move(at, element);
-        }
-      }
-    };
     if (walk.slot_stride != 0) {
-      int next = slot(walk) - walk.slot_stride;
-      in_batches([&] { return next += walk.slot_stride; });
-    } else {
-      int next = position - walk.position_stride;
-      in_batches([&] { return line_slot + Types::slot_of(next += walk.position_stride); });
+      Element* element = array + offset;
+      int whole = 0;
+#pragma unroll 1
+      for (int at = slot(walk); whole + walk_batch <= steps - spared; whole += walk_batch) {
+#pragma unroll
+        for (int k = 0; k < walk_batch; ++k, at += walk.slot_stride, element += walk.array.stride)
+          move(at, element);
+      }
+      advance(walk, whole);
     }
-    advance(walk, count);
+    // A batch with conditions is cheaper than single steps.
+#pragma unroll 1
+    while (steps > spared) {
+      const int count = ::min(steps - spared, walk_batch);
+      Element* first = array + offset;
+      for_each_slot<walk_batch>(walk, count,
+                                [&](int step, int at) { move(at, first + step * walk.array.stride); });
+      advance(walk, count);
+    }
   }
 };
 

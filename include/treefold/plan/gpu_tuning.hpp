@@ -19,7 +19,7 @@ constexpr int resident_row_blocks(int accumulator_bytes, bool associative) {
   if (accumulator_bytes > 8) return 4;
   return accumulator_bytes <= 4 || associative ? 6 : 5;
 }
-// Tiles that load vectors through registers would spill with five, which costs 10 to 25%.
+// Tiles that cut vectors up would spill with five, which costs 10 to 25%. The others lose 5% with four.
 constexpr int resident_reduce_tile_blocks(int accumulator_bytes, bool cuts_vectors) {
   return accumulator_bytes <= 8 && !cuts_vectors ? 5 : 4;
 }
@@ -28,6 +28,7 @@ constexpr int resident_scan_tile_blocks(int accumulator_bytes) {
   return accumulator_bytes <= 8 ? 5 : 4;
 }
 inline constexpr int resident_register_blocks = 4;  // for the kernels that keep whole runs in registers
+inline constexpr int resident_packed_blocks = 5;    // for columns of narrow integers
 inline constexpr int resident_crosswise_blocks = 5;
 // A fifth makes the kernels for segments spill, which costs them 10 to 30%.
 inline constexpr int resident_window_blocks = 4;
@@ -44,6 +45,8 @@ struct Tuning {
 
   // Columns take lines whose adjacent starts fill this many bytes.
   int column_min_bytes = 64;
+  // A scan of 4-byte items with fewer lines in all would leave too much of each warp idle.
+  int column_scan_lines = 24;
   // And they reduce lines up to this length in any layout, since L1 makes up for the stride.
   int strided_reduce_length = 4;
   // Lines are shared among more threads until there are this many.

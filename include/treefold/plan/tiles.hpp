@@ -24,6 +24,10 @@ enum class Grain : std::uint8_t {
   scattered,   // the same, along a line of several axes
 };
 
+TREEFOLD_INLINE constexpr bool is_cut(Grain grain) {
+  return grain == Grain::shifted || grain == Grain::dealt;
+}
+
 // Asynchronous copies come in no smaller size. Items of at least this size gain nothing from being shifted,
 // and in a scan, which has fewer registers, nothing from being dealt on their way in.
 inline constexpr int least_copy_bytes = 4;
