@@ -16,7 +16,7 @@ struct Setting {
   Tuning tuning;
   DifferentBits different_bits;
 
-  // Launches a kernel that has no barrier, with at least so many work-items.
+  // Launches a kernel that takes any size of work-group, with at least so many work-items.
   template <class... Arguments>
   void for_each(std::int64_t items, Program& program, std::string_view name,
                 const Arguments&... arguments) const {

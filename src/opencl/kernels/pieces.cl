@@ -1,5 +1,6 @@
 // Kernels in which a work-item takes a piece of a line by itself, one run after another. They need no local
-// memory and no barrier. A stack holds the totals of the aligned blocks so far, one for each set bit.
+// memory, and their one barrier only keeps neighbours in step. A stack holds the totals of the aligned blocks
+// so far, one for each set bit.
 #include "run.cl"
 
 #ifndef TF_IN_STEP
