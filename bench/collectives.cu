@@ -72,14 +72,14 @@ struct OurBlockReduce {
 };
 // CUB's storage needs a barrier before its next use. It gives the total to thread 0 alone, unless that passes
 // it on.
-template <bool to_every_thread>
+template <bool to_every_thread, cub::BlockReduceAlgorithm algorithm = cub::BLOCK_REDUCE_WARP_REDUCTIONS>
 struct CubBlockReduce {
   static constexpr int every = to_every_thread ? 1 : threads;
   template <class T, int count>
   __device__ static void run(T (&items)[count], int /*key*/) {
-    __shared__ typename cub::BlockReduce<T, threads>::TempStorage storage;
+    __shared__ typename cub::BlockReduce<T, threads, algorithm>::TempStorage storage;
     __shared__ T total;
-    items[0] = cub::BlockReduce<T, threads>(storage).Sum(items);
+    items[0] = cub::BlockReduce<T, threads, algorithm>(storage).Sum(items);
     if (to_every_thread && threadIdx.x == 0) total = items[0];
     __syncthreads();
     if (to_every_thread) items[0] = total;
@@ -147,8 +147,9 @@ void compare(Report& report, const CudaRig& rig, const std::string& call,
 
 template <class T, int count>
 void compare_blocks(Report& report, const CudaRig& rig) {
-  compare<T, count, OurBlockReduce, CubBlockReduce<true>, CubBlockReduce<false>>(
-      report, rig, "block reduce", {"CUB to every thread", "CUB to thread 0"});
+  compare<T, count, OurBlockReduce, CubBlockReduce<true>, CubBlockReduce<false>,
+          CubBlockReduce<false, cub::BLOCK_REDUCE_RAKING>>(
+      report, rig, "block reduce", {"CUB to every thread", "CUB to thread 0", "CUB raking to thread 0"});
   compare<T, count, OurBlockScan, CubBlockScan<cub::BLOCK_SCAN_RAKING>,
           CubBlockScan<cub::BLOCK_SCAN_WARP_SCANS>>(report, rig, "block scan",
                                                     {"CUB", "CUB with warp scans"});

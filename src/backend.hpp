@@ -7,12 +7,16 @@
 #include <string>
 
 #include "keys.hpp"
+#include "presort.hpp"
 #include "treefold/core/axpby.hpp"
 #include "treefold/plan/call.hpp"
 #include "treefold/plan/job.hpp"
 #include "treefold/plan/segments.hpp"
 
 namespace treefold::detail {
+
+// Gives so many bytes, which last as long as the plan or the grouping that is being made.
+using Keep = std::function<void*(std::size_t bytes)>;
 
 class Backend {
  public:
@@ -35,9 +39,14 @@ class Backend {
   virtual void find_runs(const RunSearch& search) const = 0;
   virtual void sort_keys(const KeySort& sort) const = 0;
   // Checks the offsets, unless they are trusted, and works out how to share the segments out when they hold
-  // values of the type `working`. `keep(bytes)` gives memory for that, if it needs any.
+  // values of the type `working`.
   [[nodiscard]] virtual Schedule schedule(const Segments& segments, DType working,
-                                          const std::function<void*(std::size_t)>& keep) const = 0;
+                                          const Keep& keep) const = 0;
+  // For a sort that is done, and had no fault. It may wait. A back end that plans one must also run it.
+  [[nodiscard]] virtual Presort plan_presort(const KeySort& /*sort*/, const Keep& /*keep*/) const {
+    return {};
+  }
+  virtual void presort(const Presort& /*presort*/, const PresortArrays& /*arrays*/) const {}
 
   virtual void wait() const = 0;
 

@@ -101,6 +101,7 @@ class Divider {
     }
     check_argument(call_.name, argument_of(call_.name, "the grouping", grouping.offsets().view()), backend_);
     trust({grouping.offsets().data(), grouping.offsets().dtype()}, results());
+    if (const Presort& presort = presort_of(grouping); gains_by(presort)) return run_presorted(presort);
     segments_.order = {grouping.order().data(), grouping.order().dtype()};
     run(call_.values.first);
   }
@@ -159,6 +160,23 @@ class Divider {
     segments_.offsets = offsets;
     segments_.count = segment_count;
     segments_.trusted = true;
+  }
+
+  [[nodiscard]] bool gains_by(const Presort& presort) const {
+    const auto bytes = static_cast<std::int64_t>(call_.values.element_bytes);
+    return presort.places > 0 && may_move_ && features_.count == 1 && segments_.along.in != 0 &&
+           bytes <= most_presorted_bytes && segments_.elements * bytes >= presort.least_bytes &&
+           reinterpret_cast<std::uintptr_t>(call_.values.first) % bytes == 0;
+  }
+
+  void run_presorted(const Presort& presort) {
+    const auto bytes = static_cast<int>(call_.values.element_bytes);
+    backend_.with_temporary(presort.places * bytes, [&](void* copy) {
+      backend_.presort(presort, {call_.values.first, segments_.elements, segments_.along.in, bytes, copy});
+      segments_.order = presort.order;
+      segments_.along.in = 1;
+      run(copy);
+    });
   }
 
   // A back end takes one axis of features, so any others are a loop here.

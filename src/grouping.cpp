@@ -22,6 +22,9 @@ AnyBuffer room_for_order(const Executor& executor, const AnyConstView& keys, std
 }
 
 }  // namespace
+
+const Presort& presort_of(const Grouping& grouping) { return *grouping.presort_; }
+
 }  // namespace detail
 
 Grouping::Grouping(Erased /*tag*/, const Executor& executor, const AnyConstView& keys,
@@ -29,15 +32,19 @@ Grouping::Grouping(Erased /*tag*/, const Executor& executor, const AnyConstView&
     : order_(detail::room_for_order(executor, keys, num_groups)),
       offsets_(executor, order_.dtype(), {num_groups + 1}) {
   using namespace detail;
-  executor.backend().sort_keys({call,
-                                checked_indices(call, "keys", keys, IndexKind::key),
-                                size(),
-                                num_groups,
-                                options.drop_out_of_range ? FaultKind::none : FaultKind::key,
-                                {offsets_.data(), offsets_.dtype()},
-                                {order_.data(), order_.dtype()}});
-  // So that no grouping of bad keys exists, and any stream may use this one.
-  executor.wait();
+  const KeySort sort = {call,
+                        checked_indices(call, "keys", keys, IndexKind::key),
+                        size(),
+                        num_groups,
+                        options.drop_out_of_range ? FaultKind::none : FaultKind::key,
+                        {offsets_.data(), offsets_.dtype()},
+                        {order_.data(), order_.dtype()}};
+  executor.backend().sort_keys(sort);
+  executor.wait();  // so that no grouping of bad keys exists
+  presort_ = std::make_shared<Presort>(executor.backend().plan_presort(sort, [&](std::size_t bytes) {
+    return presort_memory_.emplace_back(executor, DType::uint8, Dims{bytes}).data();
+  }));
+  executor.wait();  // so that any stream may use this one
 }
 
 }  // namespace treefold

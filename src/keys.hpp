@@ -19,7 +19,7 @@ struct RunSearch {
   std::int64_t* count;
 };
 
-// A stable sort of elements by key, which leaves those with no group at the end.
+// A stable sort of elements by key, which leaves those that it drops at the end.
 struct KeySort {
   const char* call;
   IndexArray keys;

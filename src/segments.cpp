@@ -31,7 +31,8 @@ void reduce_segments(Job job, const SegmentCall& call, Values values) {
   // Finding runs writes their keys, so a back end that may refuse the job first gets it with no segments.
   if (backend.space() == Space::opencl && std::holds_alternative<ByRuns>(call.division))
     backend.reduce_segments(job, {.call = call.name, .trusted = true});
-  for_segments(call, values, [&](const Segments& segments, const void* in) {
+  const bool needs_values = job.op != Op::count || job.skip_nan;
+  for_segments(call, needs_values ? values : Values::stay, [&](const Segments& segments, const void* in) {
     job.in = in;
     if (takes_two_passes(job.op) && segments.count > 0) {
       return in_two_passes(backend, job, segments.count * segments.features.extent,
@@ -39,7 +40,7 @@ void reduce_segments(Job job, const SegmentCall& call, Values values) {
                              backend.reduce_segments(pass, numbered(segments, means));
                            });
     }
-    backend.reduce_segments(job, job.op == Op::count && !job.skip_nan ? without_values(segments) : segments);
+    backend.reduce_segments(job, needs_values ? segments : without_values(segments));
   });
 }
 

@@ -2,12 +2,21 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
+#include <vector>
 
 #include "treefold/buffer.hpp"
 #include "treefold/core/view.hpp"
 #include "treefold/executor.hpp"
 
 namespace treefold {
+
+class Grouping;
+
+namespace detail {
+struct Presort;
+const Presort& presort_of(const Grouping& grouping);
+}  // namespace detail
 
 struct GroupingOptions {
   bool drop_out_of_range = false;  // leave out a value whose key names no group, which is otherwise an error
@@ -31,12 +40,16 @@ class Grouping {
   [[nodiscard]] const AnyBuffer& order() const { return order_; }
 
  private:
+  friend const detail::Presort& detail::presort_of(const Grouping& grouping);
+
   struct Erased {};
   Grouping(Erased, const Executor& executor, const AnyConstView& keys, std::int64_t num_groups,
            const GroupingOptions& options);
 
   AnyBuffer order_;
   AnyBuffer offsets_;
+  std::vector<AnyBuffer> presort_memory_;
+  std::shared_ptr<const detail::Presort> presort_;
 };
 
 }  // namespace treefold

@@ -58,7 +58,7 @@ class CpuBackend final : public Backend {
 
   // Sharing segments out takes only a few searches of the offsets, so there is nothing to keep.
   [[nodiscard]] Schedule schedule(const Segments& segments, DType /*working*/,
-                                  const std::function<void*(std::size_t)>& /*keep*/) const override {
+                                  const Keep& /*keep*/) const override {
     check_offsets(segments, threads_);
     return {};
   }

@@ -51,9 +51,14 @@ class CudaBackend final : public Backend {
   void axpby(const Axpby& call) const override { gpu::axpby(*this, call); }
   void find_runs(const RunSearch& search) const override { gpu::find_runs(*this, search); }
   void sort_keys(const KeySort& sort) const override { gpu::sort_keys(*this, sort); }
-  [[nodiscard]] Schedule schedule(const Segments& segments, DType working,
-                                  const std::function<void*(std::size_t)>& keep) const override {
+  [[nodiscard]] Schedule schedule(const Segments& segments, DType working, const Keep& keep) const override {
     return keep_windows(*this, segments, working, keep);
+  }
+  [[nodiscard]] Presort plan_presort(const KeySort& sort, const Keep& keep) const override {
+    return gpu::plan_presort(*this, sort, keep);
+  }
+  void presort(const Presort& presort, const PresortArrays& arrays) const override {
+    gpu::presort(*this, presort, arrays);
   }
 
   void with_board(std::int64_t bytes, const QueueKernel& queue) const {

@@ -25,8 +25,10 @@ bool sum_across_memory(const Backend& backend, const Job& job, const Lines& line
 void axpby(const Backend& backend, const Axpby& call);
 void find_runs(const Backend& backend, const RunSearch& search);
 void sort_keys(const Backend& backend, const KeySort& sort);
-Schedule keep_windows(const Backend& backend, const Segments& segments, DType working,
-                      const std::function<void*(std::size_t)>& keep);
+Schedule keep_windows(const Backend& backend, const Segments& segments, DType working, const Keep& keep);
+Presort plan_presort(const Backend& backend, const KeySort& sort, const Keep& keep,
+                     const Tuning& tuning = {});
+void presort(const Backend& backend, const Presort& presort, const PresortArrays& arrays);
 
 // Queues a check, for offsets that no kernel is to take as segments.
 void check_offsets(const Backend& backend, const Segments& segments);

@@ -1,15 +1,16 @@
-// Groups elements by key, with CUB's radix sort, which is stable.
+// Groups elements by key.
+#include <algorithm>
 #include <bit>
-#include <cub/device/device_radix_sort.cuh>
 
 #include "cuda/dispatch.hpp"
 #include "cuda/for_each.cuh"
+#include "cuda/sort_pairs.hpp"
 #include "temporary.hpp"
 
 namespace treefold::detail::gpu {
 namespace {
 
-// Copies the keys into words, where one with no group becomes the number of groups.
+// Copies the keys into words, where one with no group becomes `stray`.
 template <class Word>
 struct PrepareKeys {
   static constexpr int items = 4;
@@ -17,6 +18,7 @@ struct PrepareKeys {
   KeySort sort;
   IndexArray row_offsets;  // of a matrix, or none
   std::int64_t rows;
+  std::int64_t stray;
   Word* keys;
   Word* indices;  // unless something else is carried
   FaultSink faults;
@@ -43,7 +45,7 @@ struct PrepareKeys {
       const bool in_range = is_below(given[k], sort.groups);
       if (counts && !in_range && sort.out_of_range != FaultKind::none)
         faults.report({sort.out_of_range, sort.keys.dtype, sort.call, element, given[k], sort.groups});
-      keys[element] = static_cast<Word>(counts && in_range ? given[k] : sort.groups);
+      keys[element] = static_cast<Word>(counts && in_range ? given[k] : stray);
       if (indices != nullptr) indices[element] = static_cast<Word>(element);
     }
   }
@@ -80,40 +82,31 @@ struct FindRow {
 template <class Word>
 void sort_as(const Backend& backend, const KeySort& sort) {
   auto* order = static_cast<Word*>(sort.order.data);
-  const auto sort_pairs = [&](void* scratch, std::size_t& bytes, const Word* keys, Word* sorted_keys,
-                              const Word* carried) {
-    const auto bits = static_cast<int>(std::bit_width(static_cast<std::uint64_t>(sort.groups | 1)));
-    on_its_stream(backend, [&](cudaStream_t stream) {
-      // CUB would take an earlier failure of the caller's, long since handled, for its own.
-      static_cast<void>(cudaGetLastError());
-      check(cub::DeviceRadixSort::SortPairs(scratch, bytes, keys, sorted_keys, carried, order,
-                                            static_cast<Word>(sort.elements), 0, bits, stream),
-            "sort ", sort.elements, " keys");
-    });
-  };
-  std::size_t scratch_bytes = 0;
-  sort_pairs(nullptr, scratch_bytes, nullptr, nullptr, nullptr);
+  // A key that is a fault may go to any group. That saves a bit, and for 2^8 or 2^16 groups a whole pass.
+  const bool leaves_out = sort.out_of_range == FaultKind::none || sort.rows != nullptr;
+  const std::int64_t stray = leaves_out ? sort.groups : 0;
+  const auto highest = static_cast<std::uint64_t>(std::max(sort.groups - 1, stray));
+  const auto bits = static_cast<int>(std::bit_width(highest | 1));
   const Room words = {sort.elements, sizeof(Word)};
-  const Room rooms[] = {
-      words, words, sort.carried != nullptr ? Room{} : words, {static_cast<std::int64_t>(scratch_bytes), 1}};
-  with_temporaries(backend, rooms, [&](const auto& arrays) {
-    auto* keys = static_cast<Word*>(arrays[0]);
-    auto* sorted_keys = static_cast<Word*>(arrays[1]);
-    auto* indices = sort.carried != nullptr ? nullptr : static_cast<Word*>(arrays[2]);
-    const Segments rows = sort.rows != nullptr ? *sort.rows : Segments{};
-    for_each_index<PrepareKeys<Word>::items>(
-        backend, sort.elements,
-        PrepareKeys<Word>{sort, rows.offsets, rows.count, keys, indices, fault_sink(backend)});
-    if (sort.elements > 0)
-      sort_pairs(arrays[3], scratch_bytes, keys, sorted_keys,
-                 indices != nullptr ? indices : static_cast<const Word*>(sort.carried));
-    for_each_index(backend, sort.groups + 1,
-                   FindGroup<Word>{sorted_keys, sort.elements, static_cast<Word*>(sort.offsets.data)});
-    if (sort.rows != nullptr)
-      for_each_index(
-          backend, sort.elements,
-          FindRow<Word>{rows.offsets, rows.count, order, static_cast<Word*>(sort.sorted_rows.data)});
-  });
+  with_temporaries(
+      backend, {words, words, sort.carried != nullptr ? Room{} : words}, [&](const auto& arrays) {
+        auto* keys = static_cast<Word*>(arrays[0]);
+        auto* sorted_keys = static_cast<Word*>(arrays[1]);
+        auto* indices = sort.carried != nullptr ? nullptr : static_cast<Word*>(arrays[2]);
+        const Segments rows = sort.rows != nullptr ? *sort.rows : Segments{};
+        for_each_index<PrepareKeys<Word>::items>(
+            backend, sort.elements,
+            PrepareKeys<Word>{sort, rows.offsets, rows.count, stray, keys, indices, fault_sink(backend)});
+        sort_pairs<Word>(backend, {sort.elements, keys,
+                                   indices != nullptr ? indices : static_cast<const Word*>(sort.carried),
+                                   sorted_keys, order, 0, bits});
+        for_each_index(backend, sort.groups + 1,
+                       FindGroup<Word>{sorted_keys, sort.elements, static_cast<Word*>(sort.offsets.data)});
+        if (sort.rows != nullptr)
+          for_each_index(
+              backend, sort.elements,
+              FindRow<Word>{rows.offsets, rows.count, order, static_cast<Word*>(sort.sorted_rows.data)});
+      });
 }
 
 }  // namespace

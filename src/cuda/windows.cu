@@ -21,8 +21,17 @@ struct FindWindow {
       return segments.reversed ? segments.elements - offset : offset;
     };
     const std::int64_t place = window * piece_items;
+    const auto place_of = [&](std::int64_t segment) { return start_of(segment) + segment; };
+    // Where the place would be if all segments from `from` to it had the mean length. Mostly they nearly do.
+    const double density = static_cast<double>(count) / static_cast<double>(segments.elements + count + 1);
+    const auto guess = [&](std::int64_t from, std::int64_t its_place) {
+      const auto segment = from + static_cast<std::int64_t>(density * static_cast<double>(place - its_place));
+      return segment < 0 ? 0 : (segment < count ? segment : count);
+    };
+    const std::int64_t rough = guess(0, 0);
     const std::int64_t next =
-        first_failing(count, [&](std::int64_t segment) { return start_of(segment) + segment < place; });
+        first_failing_near(guess(rough, place_of(rough)), count,
+                           [&](std::int64_t segment) { return place_of(segment) < place; });
     WindowStart start = {start_of(next), index_of(next), 0};
     if (next > 0) {
       const std::int64_t begin = start_of(next - 1);
@@ -118,8 +127,7 @@ void check_offsets(const Backend& backend, const Segments& segments) {
   for_each_index<CheckOffsets::items>(backend, segments.count + 1, checker_for(backend, segments, nullptr));
 }
 
-Schedule keep_windows(const Backend& backend, const Segments& segments, DType working,
-                      const std::function<void*(std::size_t)>& keep) {
+Schedule keep_windows(const Backend& backend, const Segments& segments, DType working, const Keep& keep) {
   const int piece_items = WindowLayout::of(static_cast<int>(size_of(working))).piece_items();
   void* memory = keep(schedule_bytes(segments, piece_items));
   find_windows(backend, segments, piece_items, !segments.trusted, memory);

@@ -35,7 +35,7 @@ class OpenClBackend final : public Backend {
 
   // Each work-item finds its own piece, so there is nothing to keep.
   [[nodiscard]] Schedule schedule(const Segments& segments, DType /*working*/,
-                                  const std::function<void*(std::size_t)>& /*keep*/) const override {
+                                  const Keep& /*keep*/) const override {
     const auto held = queue_.lock();
     check_offsets(setting_, segments);
     return {};

@@ -54,7 +54,10 @@ std::optional<Plan> plan_tiles(const Lines& lines, const Work& work, const Tunin
   if (!work.touches_memory || lines.length <= std::int64_t{1} << work.run_bits) return std::nullopt;
   if (neighbours == tuning.wide_rows && lines.count >= tuning.busy_items) return std::nullopt;
 
-  const int run_bits = work.run_bits;
+  // Only a program of the call's own can afford more code.
+  const bool longer =
+      work.takes_longer_tile_runs && is_large(lines, tuning) && lines.length >= 4 << work.run_bits;
+  const int run_bits = work.run_bits + (longer ? 1 : 0);
   const std::int64_t run = std::int64_t{1} << run_bits;
   const std::int64_t lanes_for_all = lanes_for(divide_up(lines.length, run));
   for (std::int64_t group_size = tuning.tile_group_size; group_size >= 2; group_size /= 2) {

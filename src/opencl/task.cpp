@@ -85,6 +85,8 @@ KernelTask::KernelTask(const Setting& setting, const Job& job, std::optional<Sca
       job.family == Family::log_sum_exp ? 0 : setting.tuning.run_bytes / work_.accumulator_bytes;
   const auto run = static_cast<std::uint64_t>(std::clamp<std::int64_t>(fit, 4, setting.tuning.most_run));
   work_.run_bits = static_cast<int>(std::bit_width(run)) - 1;
+  work_.takes_longer_tile_runs =
+      !kind && work_.accumulator_bytes <= 4 && job.family == Family::sum && job.source == nullptr;
   work_.touches_memory = kind || job.source == nullptr || job.source->input_count > 0;
 }
 

@@ -134,7 +134,8 @@ bool share_columns(const Lines& lines, const Request& request, const Tuning& tun
            accumulator_bytes;
   };
   while (plan.group_bits < column_radix_bits && runs >= 2 << plan.group_bits &&
-         (lines.count << plan.group_bits < tuning.column_threads ||
+         ((plan.group_bits == 0 && runs >= tuning.shared_column_runs) ||
+          lines.count << plan.group_bits < tuning.column_threads ||
           shared_bytes(runs) > usual_shared_bytes / 4)) {
     ++plan.group_bits;
   }
@@ -200,6 +201,7 @@ std::optional<RowPlan> plan_rows(const Lines& lines, const Request& request, con
   plan.grid.shared_bytes = scan ? plan.grid.threads * request.run.bytes : 0;
   lay_out_board(request, piece, tuning, plan.split, plan.grid);
   plan.prefetch = plan_prefetch(lines, request, piece.positions, plan.grid.blocks, tuning.row_prefetch_bytes);
+  plan.opening = plan_opening_prefetch(lines, request, plan.grid.blocks, tuning.opening_prefetch_bytes);
   return plan;
 }
 

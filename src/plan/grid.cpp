@@ -103,32 +103,54 @@ void lay_out_board(const Request& request, const PieceShape& piece, const Tuning
   grid.board_bytes = split.group_slots * (grid.blocks / split.pieces) * slot_bytes;
 }
 
-// Only for a dense input that the blocks sweep from end to end, give or take less than the lead.
-Prefetch plan_prefetch(const Lines& lines, const Request& request, std::int64_t positions, int blocks,
-                       std::int64_t lead) {
+namespace {
+
+// Each block's own share of a scan's input, if that is dense.
+Prefetch plan_own_prefetch(const Lines& lines, const Request& request, int blocks) {
   const std::int64_t element_bytes = request.in.element_bytes;
   const auto& [length, step] = lines.along.back();
-  if (request.algorithm != Algorithm::scan || lead == 0 || element_bytes == 0 || lines.along.size() > 1)
-    return {};
+  if (request.algorithm != Algorithm::scan || element_bytes == 0 || lines.along.size() > 1) return {};
   std::int64_t span = 1 + std::abs(step.in) * (length - 1);
   for (const Axis& axis : lines.across) span += axis.step.in * (axis.extent - 1);
+  if (span != lines.count * length) return {};
+
   const std::int64_t bytes = span * element_bytes;
-  if (span != lines.count * length || bytes <= 2 * lead) return {};
-
   const bool backwards = step.in < 0 && -step.in * length == span;
-  const std::int64_t band =
-      (step.in < 0 && !backwards ? length : std::min(positions, length)) * std::abs(step.in) * element_bytes;
-  if (band > lead / 2) return {};
-
   const std::int64_t lowest =
       (lines.origin.in + std::min<std::int64_t>(step.in, 0) * (length - 1)) * element_bytes;
   const auto misalignment = static_cast<std::int64_t>((request.in.address + lowest) % vector_bytes);
   Prefetch prefetch{};
   prefetch.begin = lowest + (vector_bytes - misalignment) % vector_bytes;
   prefetch.end = prefetch.begin + (lowest + bytes - prefetch.begin) / vector_bytes * vector_bytes;
-  prefetch.bytes = static_cast<int>(round_up(divide_up<std::int64_t>(bytes, blocks), vector_bytes));
+  prefetch.bytes = at_most(round_up(divide_up<std::int64_t>(bytes, blocks), vector_bytes), 1 << 30);
   prefetch.step = (bytes << prefetch_fraction_bits) / blocks * (backwards ? -1 : 1);
-  prefetch.first = backwards ? prefetch.end - lead - prefetch.bytes : prefetch.begin + lead;
+  prefetch.first = backwards ? prefetch.end - prefetch.bytes : prefetch.begin;
+  return prefetch;
+}
+
+}  // namespace
+
+Prefetch plan_opening_prefetch(const Lines& lines, const Request& request, int blocks, std::int64_t bytes) {
+  Prefetch prefetch = plan_own_prefetch(lines, request, blocks);
+  if (prefetch.step < 0) {
+    prefetch.begin = std::max(prefetch.begin, prefetch.end - bytes);
+  } else {
+    prefetch.end = std::min(prefetch.end, prefetch.begin + bytes);
+  }
+  return prefetch;
+}
+
+// Only for a dense input that the blocks sweep from end to end, give or take less than the lead.
+Prefetch plan_prefetch(const Lines& lines, const Request& request, std::int64_t positions, int blocks,
+                       std::int64_t lead) {
+  Prefetch prefetch = plan_own_prefetch(lines, request, blocks);
+  if (lead == 0 || prefetch.end - prefetch.begin <= 2 * lead) return {};
+  const auto& [length, step] = lines.along.back();
+  const bool backwards = prefetch.step < 0;
+  const std::int64_t band = (step.in < 0 && !backwards ? length : std::min(positions, length)) *
+                            std::abs(step.in) * request.in.element_bytes;
+  if (band > lead / 2) return {};
+  prefetch.first += backwards ? -lead : lead;
   return prefetch;
 }
 

@@ -58,6 +58,9 @@ void lay_out_board(const Request& request, const PieceShape& piece, const Tuning
 Prefetch plan_prefetch(const Lines& lines, const Request& request, std::int64_t positions, int blocks,
                        std::int64_t lead);
 
+// The blocks that take the first `bytes` of a scan's input fetch their own.
+Prefetch plan_opening_prefetch(const Lines& lines, const Request& request, int blocks, std::int64_t bytes);
+
 // Whether a scan has fewer than a warp's width of adjacent lines, whose items a tile can copy one by one as
 // fast.
 bool is_narrow(const Lines& lines, const Request& request);

@@ -44,6 +44,7 @@ WindowPlan plan_windows(const Segments& segments, const WindowRequest& request, 
   }
   plan.window_count = window_count(segments, piece_items);
   plan.column_limit = natural_limit(segments.columns, segments.column_count);
+  plan.prefetch_windows = tuning.vector_prefetch_windows;
   plan.plain_in = is_plain(request.in);
   plan.plain_out = is_plain(request.out);
   plan.plain_product = request.vector.plain && segments.columns.step == 1 && segments.along.in2 == 1;
@@ -55,7 +56,8 @@ WindowPlan plan_windows(const Segments& segments, const WindowRequest& request, 
       (divide_up(request.layout.bytes() + earlier_totals * request.accumulator_bytes, vector_bytes) | 1) *
       vector_bytes;
   plan.team_bits = team_bits_for(segments, plan.warp_bytes);
-  const int lone_warps = segments.columns.data != nullptr ? tuning.product_window_warps : tuning.window_warps;
+  const bool gathers = segments.columns.data != nullptr || segments.order.data != nullptr;
+  const int lone_warps = gathers ? tuning.gather_window_warps : tuning.window_warps;
   const int warps =
       plan.team_bits > 0 ? 1 << plan.team_bits : std::min(lone_warps, usual_shared_bytes / plan.warp_bytes);
   plan.teams = divide_up(within_a_grid(segments.features.extent, segments), 1 << plan.team_bits);

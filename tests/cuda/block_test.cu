@@ -111,12 +111,39 @@ TEST_F(Block, EveryKindOfShapeAndType) {
   check_blocks<HashCase, 1>(some_shapes);
   check_blocks<HashCase, 3>(some_shapes);
   check_blocks<HashCase, 4>(some_shapes);
+  check_blocks<FloatSumCase, 4>(some_shapes);
   check_blocks<FloatSumCase, 10>(some_shapes);
   check_blocks<IntegerSumCase, 4>(some_shapes);
   check_blocks<MinimumCase<float>, 1>(some_shapes);
+  check_blocks<MinimumCase<double>, 1>(some_shapes);
   check_blocks<MinimumCase<std::int16_t>, 3>(some_shapes);
   check_blocks<PixelCase, 7>(some_shapes);
   check_blocks<MatrixCase, 2>(some_shapes);
+}
+
+__global__ void with_built_ins(const double* values, double* results) {
+  const double own[2] = {values[2 * threadIdx.x], values[2 * threadIdx.x + 1]};
+  results += 3 * threadIdx.x;
+  results[0] = block::reduce(own, sum);
+  results[1] = block::reduce(own, prod);
+  results[2] = block::reduce(own, logsumexp);
+}
+
+TEST_F(Block, EveryKindOfFloatingOperatorAgreesWithTheCpu) {
+  const auto gpu = on_cuda();
+  for (const int threads : {24, 32, 40, 168, 256, 264}) {
+    Random random(threads);
+    std::vector<double> values(2 * static_cast<std::size_t>(threads));
+    for (double& value : values) value = 0.5 + random.unit();
+    Buffer<double> results(gpu, {threads, 3});
+    treefold::launch(with_built_ins, {.grid = 1, .block = threads, .wait = true},
+                     to_device(gpu, values).data(), results.data());
+    const auto found = results.to_vector();
+    EXPECT_EQ(std::vector(found.end() - 3, found.end()),
+              (std::vector{reduce(on_cpu(), values, sum), reduce(on_cpu(), values, prod),
+                           reduce(on_cpu(), values, logsumexp)}))
+        << threads << " threads";
+  }
 }
 
 }  // namespace

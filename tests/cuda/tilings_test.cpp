@@ -18,6 +18,7 @@ detail::gpu::Tuning random_tuning(Random& random) {
   tuning.column_min_bytes = random.pick(std::array{1, 64, 1 << 30});
   tuning.strided_reduce_length = random.pick(std::array{0, 4, 100});
   tuning.column_threads = random.pick(std::array{1, 256, 1 << 19});
+  tuning.shared_column_runs = random.pick(std::array{4, 1 << 30});
   tuning.column_scan_blocks = random.pick(std::array{0, 2048});
   tuning.column_reduce_blocks = random.pick(std::array{1, 16, 4096});
   tuning.reduce_tile_threads = tuning.scan_tile_threads = random.pick(std::array{32, 64, 256});

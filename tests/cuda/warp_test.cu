@@ -122,6 +122,7 @@ TEST_F(Warp, ManyMasks) {
 TEST_F(Warp, ManyKeys) {
   check_warps<HashCase, std::uint64_t>(100'000);
   check_warps<FloatSumCase, std::int32_t>(100'000);
+  check_warps<IntegerSumCase, std::int8_t>(100'000);
 }
 
 TEST_F(Warp, EveryKindOfType) {
@@ -130,6 +131,7 @@ TEST_F(Warp, EveryKindOfType) {
   check_warps<IntegerSumCase>(500);
   check_warps<IntegerSumCase, std::int8_t>(500);
   check_warps<MinimumCase<float>>(500);
+  check_warps<MinimumCase<float>, std::int64_t>(500);
   check_warps<MinimumCase<std::int16_t>, std::uint32_t>(500);
   check_warps<MinimumCase<double>>(500);
   check_warps<PixelCase, std::int64_t>(500);
@@ -155,6 +157,31 @@ TEST_F(Warp, OneLeaderForEachKey) {
   treefold::launch(count_keys, {.grid = 1, .block = 32, .wait = true}, to_device(gpu, keys).data(),
                    counts.data(), counts.data() + 5);
   EXPECT_EQ(counts.to_vector(), (std::vector<int>{7, 13, 0, 0, 12, 3}));
+}
+
+__global__ void sum_within_parts(int parts, int keys, int* sums) {
+  const auto lane = static_cast<int>(threadIdx.x);
+  const warp::Lanes part = warp::group_by_key(lane % parts);
+  sums[lane] = warp::reduce_by_key(lane * keys / 32, lane, sum, part);
+  sums[32 + lane] =
+      static_cast<int>(warp::reduce_by_key(lane * keys / 32, static_cast<float>(lane), sum, part));
+}
+
+TEST_F(Warp, AKeyDividesEarlierGroupsFurther) {
+  const auto gpu = on_cuda();
+  Buffer<int> sums(gpu, {64});
+  for (const int parts : {1, 2, 3, 5}) {
+    for (const int keys : {1, 2, 7}) {
+      std::vector<int> expected(64);
+      for (int i = 0; i < 64; ++i) {
+        for (int lane = 0; lane < 32; ++lane) {
+          if (lane % parts == i % 32 % parts && lane * keys / 32 == i % 32 * keys / 32) expected[i] += lane;
+        }
+      }
+      treefold::launch(sum_within_parts, {.grid = 1, .block = 32}, parts, keys, sums.data());
+      EXPECT_EQ(sums.to_vector(), expected) << parts << " parts and " << keys << " keys";
+    }
+  }
 }
 
 __global__ void with_whole_warp(const float* values, float* results) {

@@ -31,7 +31,8 @@ TEST(Plans, KeepWithinTheDevicesLimits) {
     DeviceFacts device = gpu;
     device.max_group_size = random.between(1, 300);
     device.local_bytes = random.between(0, 1 << random.between(6, 16));
-    const Work work = {random.between(1, 128), static_cast<int>(random.between(2, 4))};
+    const Work work = {random.between(1, 128), static_cast<int>(random.between(2, 4)), true,
+                       random.chance(0.5)};
     const std::int64_t rows = extent();
     const Lines lines = lines_of(rows, extent(), trial % 2);
     const Plan plan = plan_work(lines, work, tuning_for(device, 0));
@@ -63,6 +64,17 @@ TEST(Plans, SuitTheShape) {
   EXPECT_EQ(plan(1 << 20, 3, 1).strategy, Strategy::short_lines);
   EXPECT_TRUE(plan(1027, 1 << 18, 0).in_step);
   EXPECT_EQ(plan(1027, 1 << 18, 0).pieces, 1);
+}
+
+TEST(Plans, LargeSumsTakeLongerRunsInSmallerGroups) {
+  const auto plan = [](std::int64_t rows, std::int64_t columns) {
+    return plan_work(lines_of(rows, columns, 1), {4, 4, true, true}, tuning_for(gpu, 0));
+  };
+  EXPECT_EQ(plan(1, 1 << 28).run_bits, 5);
+  EXPECT_EQ(plan(1, 1 << 28).lanes, 128);
+  EXPECT_EQ(plan(1, 1 << 28).pieces, 1 << 16);
+  EXPECT_EQ(plan(1, 1 << 16).run_bits, 4);
+  EXPECT_EQ(plan(1 << 20, 40).run_bits, 4);
 }
 
 TEST(Plans, TakeUnderOnePercentOfScratch) {

@@ -19,7 +19,11 @@ LIBRARY = [
     {"core": [f"{PUBLIC}/core/*"]},
     {"types": [f"{PUBLIC}/{name}.hpp" for name in ("executor", "options", "buffer", "grouping", "opencl")]},
     {"plans": [f"{PUBLIC}/plan/*", "src/plan/*"]},
-    {"interface": [f"src/{name}.hpp" for name in ("backend", "builtin", "devices", "keys", "temporary")]},
+    {
+        "interface": [
+            f"src/{name}.hpp" for name in ("backend", "builtin", "devices", "keys", "presort", "temporary")
+        ]
+    },
     BACK_ENDS,
     {"entry points": [f"{PUBLIC}/*", "src/*.*", "src/checks/*", "src/accumulate/*", "src/ranks/*"]},
     {"c": ["src/c/*", "include/treefold.h"], "python": ["python/*"], "cli": ["cli/*"]},

@@ -46,6 +46,21 @@ std::string describe(const Dims& shape, int axis, Algorithm algorithm) {
   return to_string(plan_tiles(lines, request_for(algorithm)));
 }
 
+TEST(GpuPlan, AScanOpensByFetchingOnlyTheStartOfItsInput) {
+  const auto opening = [](std::int64_t length, std::int64_t step) {
+    Axes along;
+    along.push_back({length, {step, 1, 0, 0}});
+    const Prefetch prefetch =
+        plan_rows(plan_lines({}, along, {}, LineOrder::fixed), request_for(scan)).value().opening;
+    return std::array{prefetch.begin, prefetch.end, prefetch.first};
+  };
+  using Bytes = std::array<std::int64_t, 3>;
+  EXPECT_EQ(opening(1 << 28, 1), (Bytes{0, 8 << 20, 0}));
+  EXPECT_EQ(opening(5003, 1), (Bytes{0, 20'000, 0}));
+  EXPECT_EQ(opening(1 << 28, -1), (Bytes{-(8 << 20), 0, -(32 << 10)}));
+  EXPECT_EQ(opening(1 << 20, 2), Bytes{});
+}
+
 TEST(GpuPlan, EachKindOfShapeGetsItsStrategy) {
   EXPECT_EQ(describe({1 << 28}, 0, scan),
             "rows: 32768 blocks of 256 threads; 32768 pieces; vectors in; vectors out; prefetch");
@@ -53,7 +68,7 @@ TEST(GpuPlan, EachKindOfShapeGetsItsStrategy) {
   EXPECT_EQ(describe({3, 1 << 20}, 0, scan), "columns: 1024 blocks; short lines of 4");
   EXPECT_EQ(describe({1 << 22, 64}, 0, scan),
             "columns: 16384 blocks of 8 groups; 8192 pieces of 2; prefetch");
-  EXPECT_EQ(describe({64, 4096, 1024}, 1, scan), "columns: 2048 blocks of 8 groups; 1 pieces of 16");
+  EXPECT_EQ(describe({64, 4096, 1024}, 1, scan), "columns: 1024 blocks of 4 groups; 1 pieces of 32");
   EXPECT_TRUE(describe({1 << 20, 3}, 0, scan)
                   .starts_with("tiles: 512 blocks of 192 threads; tile 3 x 1 lines x 2048"));
   EXPECT_TRUE(describe({70000, 1027}, 1, scan)

@@ -30,6 +30,17 @@ TREEFOLD_DEVICE T result_of_nothing(const Call& call, const T& own) {
   }
 }
 
+template <class Operator, class Count>
+inline constexpr bool fits_rake =
+    std::is_same_v<Count, EveryItem> &&
+    (sizeof(typename Operator::Accumulator) == 4 || sizeof(typename Operator::Accumulator) == 8);
+
+// A thread's items must be one block of the tree. Raking saves nothing where a warp needs only one
+// instruction.
+template <class Operator, int count, class Count>
+inline constexpr bool may_rake_total = fits_rake<Operator, Count> && HasNeutral<Operator> &&
+                                       (count & (count - 1)) == 0 && !reduces_in_one_instruction<Operator>;
+
 template <int count, class T, class Operator, class Count>
 TREEFOLD_DEVICE T reduce_block(const T* items, const Operator& op, Count valid) {
   using Call = Collective<T, Operator>;
@@ -38,6 +49,13 @@ TREEFOLD_DEVICE T reduce_block(const T* items, const Operator& op, Count valid) 
   typename Call::Accumulator values[count];
 #pragma unroll
   for (int k = 0; k < count; ++k) values[k] = call.enter(items[k]);
+  if constexpr (may_rake_total<typename Call::Operator, count, Count>) {
+    if (Rake<typename Call::Accumulator>::reduces(threads_in_block())) {
+      auto& rake = Rake<typename Call::Accumulator>::get();
+      rake.reduce(call.op, reduce_run<count>(call.op, values), thread_in_block(), threads_in_block());
+      return call.finish(rake.total());
+    }
+  }
   tree.build_for_total(values);
   return tree.empty() ? gpu::result_of_nothing(call, items[0]) : call.finish(tree.total());
 }
@@ -45,9 +63,7 @@ TREEFOLD_DEVICE T reduce_block(const T* items, const Operator& op, Count valid) 
 // A thread's total is all that later threads need of it, if it is one item, or if any bracketing will do.
 template <class Operator, int count, class Count>
 inline constexpr bool may_rake =
-    std::is_same_v<Count, EveryItem> &&
-    (sizeof(typename Operator::Accumulator) == 4 || sizeof(typename Operator::Accumulator) == 8) &&
-    (count == 1 || (Operator::associative && HasNeutral<Operator>));
+    fits_rake<Operator, Count> && (count == 1 || (Operator::associative && HasNeutral<Operator>));
 
 // Both return the total, unless the block is empty.
 template <BlockScan kind, int count, class Operator, class Accumulator>

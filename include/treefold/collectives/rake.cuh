@@ -1,5 +1,5 @@
-// Scans one value from each thread of a small block. They all go through shared memory to one warp,
-// which takes eight to a lane. That costs far fewer shuffles than a tree in every warp does.
+// Reduces or scans one value from each thread of a small block. They all go through shared memory to one
+// warp, which takes eight to a lane. That costs far fewer shuffles than a tree in every warp does.
 #pragma once
 
 #include "treefold/collectives/scan_leaf.cuh"
@@ -13,9 +13,23 @@ class Rake {
   static constexpr int run = 8;
 
   TREEFOLD_DEVICE static bool takes(int threads) { return threads <= most_threads && threads % run == 0; }
+  // A reduction reads later lanes too, so they must exist.
+  TREEFOLD_DEVICE static bool reduces(int threads) { return takes(threads) && threads >= warp_size; }
 
-  // Every thread of the block must call this. `total` is ready when it returns. Outside the two barriers a
-  // thread touches only its own place, so another call may follow at once.
+  // Every thread of the block must call this, or `scan`. `total` is ready when it returns. Outside the two
+  // barriers a thread touches only its own place, so another call may follow at once.
+  template <HasNeutral Operator>
+  TREEFOLD_DEVICE void reduce(const Operator& op, const Accumulator& value, int thread, int threads) {
+    at(thread) = value;
+    __syncthreads();
+    if (thread < warp_size) {
+      const Accumulator own = thread * run < threads ? reduce_run<run>(op, &at(thread * run)) : op.neutral();
+      const Accumulator all = reduce_lanes(op, own, thread);
+      if (thread == 0) total_ = all;
+    }
+    __syncthreads();
+  }
+
   template <BlockScan kind, class Operator>
   TREEFOLD_DEVICE Accumulator scan(const Operator& op, const Accumulator& value, const Accumulator& start,
                                    int thread, int threads) {

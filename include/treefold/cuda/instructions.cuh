@@ -70,10 +70,17 @@ TREEFOLD_DEVICE T& shared_at(int slot) {
 }
 
 // From sm_90 on, a kernel may start while the one before it in the stream is ending. Every kernel must call
-// this before it touches global memory. It also lets the next one start, and wait here in its turn.
-TREEFOLD_DEVICE void wait_for_earlier_work() {
+// one of these two before it reads or writes global memory.
+TREEFOLD_DEVICE void wait_and_hold_back_later_work() {
 #if __CUDA_ARCH__ >= 900
   asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+}
+
+// This one also lets the next kernel start, and wait here in its turn.
+TREEFOLD_DEVICE void wait_for_earlier_work() {
+  wait_and_hold_back_later_work();
+#if __CUDA_ARCH__ >= 900
   asm volatile("griddepcontrol.launch_dependents;");
 #endif
 }
@@ -233,6 +240,20 @@ TREEFOLD_DEVICE unsigned bits_of_any_lane(unsigned bits) {
   for (int distance = 1; distance < warp_size; distance *= 2) bits |= shuffle_xor(bits, distance);
   return bits;
 #endif
+}
+
+// An inclusive scan, which every lane must call. A shuffle says whether its source exists, but no intrinsic
+// passes that on.
+TREEFOLD_DEVICE std::uint32_t running_sum_of_lanes(std::uint32_t value) {
+#pragma unroll
+  for (int distance = 1; distance < warp_size; distance *= 2) {
+    asm volatile(
+        "{ .reg .pred exists; .reg .b32 other; shfl.sync.up.b32 other|exists, %0, %1, 0, 0xffffffff;"
+        "  @exists add.u32 %0, other, %0; }"
+        : "+r"(value)
+        : "r"(distance));
+  }
+  return value;
 }
 
 // The value of lane `source`, counted within the caller's part of `width` lanes. Every lane of `mask` must

@@ -1,4 +1,5 @@
-// Fetches the input of a later block into L2.
+// Fetches input into L2 before it is needed. The GPU's writes pass through L2, so earlier kernels may still
+// be making that input.
 #pragma once
 
 #include <cstdint>

@@ -212,6 +212,7 @@ void scan_rows(const __grid_constant__ RowPlan plan, const __grid_constant__ Tas
   int line = static_cast<int>(blockIdx.x);
   const int piece = plan.pieces.take_digit(line);
   const Seat seat = {piece, line, 0, true};
+  prefetch_ahead(plan.opening, task.source);
   wait_for_earlier_work();
   if (piece < plan.split.pieces - 1) return scan_row_piece<true>(plan, task, board, kind, seat, totals);
   scan_row_piece<false>(plan, task, board, kind, seat, totals);

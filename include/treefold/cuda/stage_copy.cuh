@@ -232,9 +232,21 @@ class StageCopier {
 #pragma unroll
       for (const Column column : offsets) highest = column > highest ? column : highest;
       if (highest >= static_cast<std::uint64_t>(plan_.column_limit)) return report_column(first);
+      if (first == 0 && share_.row == warp_size - 1) prefetch_vector(vector.data, highest);
 #pragma unroll
       for (int k = 0; k < span; k += wide_batch) multiply_batch<wide_batch>(vector, first + k, offsets + k);
     }
+  }
+
+  // In a band or a stencil the highest column moves on by one for each row, and would always be the first to
+  // ask for its part of the vector. So a window fetches the part that a later one is likely to reach.
+  TREEFOLD_DEVICE void prefetch_vector(const Item* vector, std::int64_t highest) const {
+    constexpr int margin = 2 * vector_bytes / sizeof(Item);  // for rounding both ends down
+    const int count = stage_.segments + margin;
+    const std::int64_t first = highest + plan_.prefetch_windows * stage_.segments;
+    if (stage_.segments < 2 || first + count > plan_.column_limit) return;
+    prefetch_to_l2(reinterpret_cast<std::uintptr_t>(vector + first) / vector_bytes * vector_bytes,
+                   count * static_cast<int>(sizeof(Item)) & -vector_bytes);
   }
 
   template <int batch, class Vector, class Offset>

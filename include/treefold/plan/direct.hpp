@@ -60,6 +60,7 @@ struct RowPlan {
   bool vectors_out;
   bool plain_out;
   Prefetch prefetch;
+  Prefetch opening;  // before earlier work has ended
 };
 
 // A thread takes a run of one line at a time, in registers, and its neighbours take the neighbouring lines.

@@ -30,8 +30,12 @@ constexpr int resident_scan_tile_blocks(int accumulator_bytes) {
 inline constexpr int resident_register_blocks = 4;  // for the kernels that keep whole runs in registers
 inline constexpr int resident_packed_blocks = 5;    // for columns of narrow integers
 inline constexpr int resident_crosswise_blocks = 5;
+inline constexpr int resident_presort_blocks = 6;
 // A fifth makes the kernels for segments spill, which costs them 10 to 30%.
 inline constexpr int resident_window_blocks = 4;
+
+// A presort's tile. Twice this gains 2%, and would not fit 8-byte values on every GPU.
+inline constexpr int presort_tile_bits = 13;
 
 // The constants that the planners read. Tests change them to reach every strategy with small arrays.
 struct Tuning {
@@ -49,8 +53,10 @@ struct Tuning {
   int column_scan_lines = 24;
   // And they reduce lines up to this length in any layout, since L1 makes up for the stride.
   int strided_reduce_length = 4;
-  // Lines are shared among more threads until there are this many.
-  int column_threads = 1 << 19;
+  // Lines are shared among more threads until there are this many. Twice or half of it is up to 10% slower.
+  int column_threads = 1 << 18;
+  // However many there are, two share a line of this many runs, which is worth 2 to 10%.
+  int shared_column_runs = 4;
   // Below this many blocks, a scan splits its lines too, at the price of waiting for earlier pieces.
   int column_scan_blocks = 2048;
   // A reduction splits them until it has this many.
@@ -90,14 +96,25 @@ struct Tuning {
   // reduction loses 12% by any, and a recurrence up to 6%.
   std::int64_t row_prefetch_bytes = 4 << 20;
   std::int64_t prefetch_bytes = 2 << 20;
+  // The blocks of a row scan that take so much of the input's start fetch their own, while the kernel before
+  // them ends: worth 4% at 16 MiB.
+  std::int64_t opening_prefetch_bytes = 8 << 20;
 
   // Warps with windows of segments work apart, so a small block frees its memory soonest: worth 4%. But each
-  // block takes a KiB from L1, and a sparse product with random columns would lose 15% by that.
+  // block takes a KiB from L1, and a gather would lose up to 15% by that.
   int window_warps = 2;
-  int product_window_warps = 4;
+  int gather_window_warps = 4;
+  // How many windows ahead a sparse product fetches its vector into L2: worth 20% for a band of 7.
+  int vector_prefetch_windows = 1536;
   // As `row_node_bytes`, for a piece of a segment. It is worth 10% on one giant, and more gains nothing. Nor
   // does prefetching, a pause between polls, or reading three levels of totals at once.
   int segment_node_bytes = 32;
+
+  // A grouping presorts values from this many bytes up, if a gather would otherwise fetch each so many times.
+  // It is taken to find a value in L2 that it fetched within the same 2^gather_reach_bits elements.
+  std::int64_t least_presort_bytes = 48 << 20;
+  int presort_fetches = 5;
+  int gather_reach_bits = 19;
 
   // The scratch memory allowed, in thousandths of the input, or of a scan's output if that is larger.
   int scratch_per_mille = 9;

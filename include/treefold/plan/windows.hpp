@@ -77,6 +77,7 @@ struct WindowPlan {
   int warp_bytes;      // of shared memory
   Split split;         // each feature has a board, which its segments share
   std::int64_t column_limit;
+  int prefetch_windows;
   bool plain_in;
   bool plain_out;
   bool plain_product;  // whether the columns and the vector are dense, and the vector needs no conversion

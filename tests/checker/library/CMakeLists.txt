@@ -19,7 +19,7 @@ set(slow "Shapes.*/cuda:KnownFaults.*/cuda:RaggedGiants.*/cuda:RaggedTypes.*/cud
 treefold_check_tests(conformance checked treefold_checked_conformance "*/cuda-Large*:${slow}")
 treefold_check_tests(long_arrays large treefold_checked_conformance "${slow}")
 # Tilings has the small tiles, and every strategy.
-treefold_check_tests(tilings checked treefold_checked_cuda_tests "Tilings.*")
+treefold_check_tests(tilings checked treefold_checked_cuda_tests "Tilings.*:Presorting.*")
 treefold_check_tests(collectives checked treefold_checked_cuda_tests "Warp.*:Block.EveryKind*-Warp.Many*")
 treefold_check_tests(every_collective large treefold_checked_cuda_tests "Warp.Many*:Block.EverySize")
 treefold_check_tests(custom large treefold_checked_custom "*/cuda-*Billion*:*Past32Bits*")
