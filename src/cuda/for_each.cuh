@@ -65,19 +65,16 @@ TREEFOLD_DEVICE std::int64_t first_failing(std::int64_t count, const Holds& hold
   return low;
 }
 
-// The same, in fewer steps if the answer is near `guess`, which is from 0 to `count`.
+// The same, in fewer steps if the answer is near `guess`, which is from 0 to `count`. Otherwise it starts
+// afresh, since the first steps of that are shared with other threads, and so cached.
 template <class Holds>
 TREEFOLD_DEVICE std::int64_t first_failing_near(std::int64_t guess, std::int64_t count, const Holds& holds) {
-  constexpr int growth = 8;
-  std::int64_t low = guess;
-  std::int64_t high = guess;
-  for (std::int64_t step = 2; low > 0 && !holds(low - 1); step *= growth) {
-    high = low - 1;
-    low = low > step ? low - step : 0;
-  }
-  for (std::int64_t step = 2; high < count && holds(high); step *= growth) {
-    low = high + 1;
-    high = count - high > step ? high + step : count;
+  constexpr int reach = 8;
+  std::int64_t low = guess > reach ? guess - reach : 0;
+  std::int64_t high = count - guess > reach ? guess + reach : count;
+  if ((low > 0 && !holds(low - 1)) || (high < count && holds(high))) {
+    low = 0;
+    high = count;
   }
   return low + first_failing(high - low, [&](std::int64_t k) { return holds(low + k); });
 }

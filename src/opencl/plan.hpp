@@ -21,8 +21,8 @@ struct Work {
   std::int64_t accumulator_bytes;
   int run_bits;
   bool touches_memory = true;
-  // Twice as long, and so with half the work-items to join. For a sum that gains 15% on an H200, and loses 3%
-  // on an H100.
+  // Twice as long, and so with half the work-items to join. For a sum that gains 15% on an H200, and loses up
+  // to 7% on an H100.
   bool takes_longer_tile_runs = false;
 };
 

@@ -133,10 +133,13 @@ bool share_columns(const Lines& lines, const Request& request, const Tuning& tun
     return (2 * max_block_threads + (max_block_threads >> plan.group_bits) * plan.totals_per_line) *
            accumulator_bytes;
   };
+  const auto wants_more_threads = [&] {
+    const std::int64_t threads = lines.count << plan.group_bits;
+    if (plan.transposes) return threads < 2 * std::int64_t{tuning.column_threads};
+    return threads < tuning.column_threads || (plan.group_bits == 0 && runs >= tuning.shared_column_runs);
+  };
   while (plan.group_bits < column_radix_bits && runs >= 2 << plan.group_bits &&
-         ((plan.group_bits == 0 && runs >= tuning.shared_column_runs) ||
-          lines.count << plan.group_bits < tuning.column_threads ||
-          shared_bytes(runs) > usual_shared_bytes / 4)) {
+         (wants_more_threads() || shared_bytes(runs) > usual_shared_bytes / 4)) {
     ++plan.group_bits;
   }
   const int width = max_block_threads >> plan.group_bits;
