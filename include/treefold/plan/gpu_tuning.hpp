@@ -53,10 +53,10 @@ struct Tuning {
   int column_scan_lines = 24;
   // And they reduce lines up to this length in any layout, since L1 makes up for the stride.
   int strided_reduce_length = 4;
-  // Lines are shared among more threads until there are this many. Twice or half of it is up to 10% slower.
+  // Lines are shared among more threads until there are this many. Twice or half of it is up to 11% slower.
   // Rows that are transposed want twice as many.
   int column_threads = 1 << 18;
-  // However many there are, two share a line of this many runs, which is worth 2 to 10%.
+  // However many there are, two share a line of this many runs, which is worth 2 to 13%.
   int shared_column_runs = 4;
   // Below this many blocks, a scan splits its lines too, at the price of waiting for earlier pieces.
   int column_scan_blocks = 2048;
